@@ -1,0 +1,1 @@
+"""What people run: the commands, the HTTP service and the web page."""

@@ -1,0 +1,3 @@
+from c4jobs.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""One module a command. Each imports what is slow to load only when it runs, so that `--help` stays quick."""

@@ -1,0 +1,74 @@
+"""A Connect Four position."""
+
+from dataclasses import dataclass
+
+from c4solver import bitboard
+from c4solver.errors import IllegalMoveError
+from c4solver.geometry import BOARD, COLUMNS, WIDTH, column_cells
+
+_COLUMN_CELLS = {str(column): column_cells(column) for column in COLUMNS}
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A board, as two bitboards: the discs of the side to move, and all discs. `Position()` is the empty board."""
+
+    mover: int = 0
+    discs: int = 0
+
+    @classmethod
+    def from_moves(cls, moves: str) -> "Position":
+        """The position after a string of columns 1-7, such as "4453". The last move may end the game."""
+        mover = discs = 0
+        for number, column in enumerate(moves, 1):
+            if column not in _COLUMN_CELLS:
+                raise IllegalMoveError(moves, number, f'"{column}" is not a column from 1 to {WIDTH}')
+            if bitboard.fours(mover ^ discs):
+                raise IllegalMoveError(moves, number, f"the game ended with move {number - 1}")
+            landing = bitboard.playable(discs) & _COLUMN_CELLS[column]
+            if not landing:
+                raise IllegalMoveError(moves, number, f"column {column} is full")
+            mover, discs = mover ^ discs, discs | landing
+        return cls(mover, discs)
+
+    @classmethod
+    def from_key(cls, key: int) -> "Position":
+        return cls(*bitboard.decode(key))
+
+    @property
+    def key(self) -> int:
+        """The number that names this position and its mirror."""
+        return bitboard.key(self.mover, self.discs)
+
+    @property
+    def ply(self) -> int:
+        """How many discs are on the board."""
+        return self.discs.bit_count()
+
+    @property
+    def opponent(self) -> int:
+        """The discs of the side that moved last."""
+        return self.mover ^ self.discs
+
+    @property
+    def won(self) -> bool:
+        """Whether the last move made four."""
+        return bool(bitboard.fours(self.opponent))
+
+    @property
+    def finished(self) -> bool:
+        return self.discs == BOARD or self.won
+
+    @property
+    def legal_columns(self) -> list[int]:
+        return [] if self.won else [column for column in COLUMNS if bitboard.drop(self.discs, column)]
+
+    def play(self, column: int) -> "Position":
+        """The position after the mover drops a disc into a column (1-7)."""
+        landing = bitboard.drop(self.discs, column) if column in COLUMNS and not self.won else 0
+        if not landing:
+            raise IllegalMoveError(str(column), 1, f"column {column} cannot be played")
+        return Position(self.opponent, self.discs | landing)
+
+    def mirror(self) -> "Position":
+        return Position(bitboard.mirror(self.mover), bitboard.mirror(self.discs))

@@ -1,0 +1,69 @@
+"""What a score means. Scores and outcomes are always the mover's.
+
+A draw scores 0. A win scores 22 minus the winner's discs, the winning one included, and a loss the negative of that:
+the sooner the win, the higher the score.
+"""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from c4solver.bitboard import Bits
+from c4solver.geometry import CELLS
+
+DISCS_EACH = CELLS // 2
+MAX_SCORE = DISCS_EACH + 1 - 4
+
+
+class Outcome(StrEnum):
+    WIN = "win"
+    DRAW = "draw"
+    LOSS = "loss"
+
+    @classmethod
+    def of(cls, score: int) -> "Outcome":
+        return cls.WIN if score > 0 else cls.LOSS if score < 0 else cls.DRAW
+
+
+def win_now(ply: Bits) -> Bits:
+    """The score of a mover who makes four with the next disc, when `ply` discs are on the board."""
+    return (CELLS + 1 - ply) >> 1
+
+
+def winning_disc(score: int) -> int:
+    """With which of their own discs the winner makes four, for a score other than 0."""
+    return DISCS_EACH + 1 - abs(score)
+
+
+class Bounds(NamedTuple):
+    """What is proven about a score: it lies between `low` and `high`, both included."""
+
+    low: int
+    high: int
+
+    @classmethod
+    def widest(cls, ply: int) -> "Bounds":
+        """What holds for every unfinished position with this many discs."""
+        return cls(-min(win_now(ply + 1), MAX_SCORE), min(win_now(ply), MAX_SCORE))
+
+    @property
+    def score(self) -> int | None:
+        """The exact score, if it is proven."""
+        return self.low if self.low == self.high else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """Win, draw or loss, if that is proven."""
+        worst = Outcome.of(self.low)
+        return worst if worst is Outcome.of(self.high) else None
+
+    def settled(self, exact: bool) -> bool:
+        """Whether the exact score is proven or, if that is not asked for, the outcome."""
+        return (self.score if exact else self.outcome) is not None
+
+    def __neg__(self) -> "Bounds":
+        """The same knowledge from the opponent's side."""
+        return Bounds(-self.high, -self.low)
+
+    def __and__(self, other: "Bounds") -> "Bounds":
+        """What two proofs say together."""
+        return Bounds(max(self.low, other.low), min(self.high, other.high))
