@@ -10,6 +10,7 @@ from c4solver.errors import (
 )
 from c4solver.position import Position
 from c4solver.scores import Bounds, Outcome
+from c4solver.solver import Solver
 from c4solver.stop import Stop
 
 __all__ = [
@@ -22,5 +23,6 @@ __all__ = [
     "Outcome",
     "Position",
     "SearchStoppedError",
+    "Solver",
     "Stop",
 ]

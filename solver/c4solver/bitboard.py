@@ -119,4 +119,4 @@ def key(mover: Bits, discs: Bits) -> Bits:
     """The smaller of the encoded board and its mirror, which names a position in tables, builds and books."""
     code = encode(mover, discs)
     excess = mirror(code) - code
-    return code + (excess & (excess >> 63))
+    return code + excess * (excess < 0)

@@ -1,0 +1,82 @@
+"""How Python functions become machine code, and where that code is kept."""
+
+import hashlib
+import inspect
+import logging
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+from numba.extending import register_jitable
+
+from c4solver import bitboard, geometry, scores
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_CACHE_VARIABLE = "NUMBA_CACHE_DIR"
+_SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), *map(Path, map(inspect.getfile, (bitboard, geometry, scores)))]
+# No kernel allocates, so reference counts and division checks would be pure cost.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def inline(function: Function) -> Function:
+    """Lets kernels call a function, which is compiled into each caller."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def subroutine(function: Function) -> Function:
+    """Lets kernels call a function that is too large to copy, or that calls itself."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+
+
+def entry_point(signature: str) -> Callable[[Function], Function]:
+    """Compiles a function that Python calls, or loads it from the cache. It runs without the GIL."""
+
+    def compile_now(function: Function) -> Function:
+        with _own_cache(), event.install_listener("numba:compile", _announcer):
+            return cast(Function, numba.njit(signature, nogil=True, cache=True, **_OPTIONS)(function))
+
+    return compile_now
+
+
+def cache_folder() -> Path:
+    """Named after every kernel source, since numba itself notices changes only to the entry point's own file."""
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in _SOURCES)).hexdigest()
+    return Path(os.environ.get(_CACHE_VARIABLE) or platformdirs.user_cache_dir("c4book")) / f"kernels-{digest[:16]}"
+
+
+@contextmanager
+def _own_cache() -> Iterator[None]:
+    before = os.environ.get(_CACHE_VARIABLE)
+    os.environ[_CACHE_VARIABLE] = str(cache_folder())
+    numba.config.reload_config()
+    try:
+        yield
+    finally:
+        del os.environ[_CACHE_VARIABLE]
+        if before is not None:
+            os.environ[_CACHE_VARIABLE] = before
+        numba.config.reload_config()
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    announced = False
+
+    def on_start(self, _: object) -> None:
+        if not self.announced:
+            logging.getLogger("c4solver").info("Compiling the search for this machine. This happens only once.")
+        self.announced = True
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+_announcer = _Announcer()
+
+for _rule in (*(function for _, function in inspect.getmembers(bitboard, inspect.isfunction)), scores.win_now):
+    inline(_rule)
