@@ -1,0 +1,29 @@
+"""Builds opening books for Connect Four, and answers from them.
+
+The public names load on first use, so that a lookup never pays for Ray, Parquet or the search.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from c4book.book import Book as Book
+    from c4book.book import BookError as BookError
+    from c4book.book import NotInBookError as NotInBookError
+
+_MODULES = {
+    "Book": "book",
+    "BookError": "book",
+    "NotInBookError": "book",
+}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_MODULES]

@@ -1,0 +1,47 @@
+"""Turns batches of proven values into a book."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c4book.book.format import ABSENT, CHECKSUM, HEAD, BookError, Header, seal
+from c4book.files import atomic_output
+from c4solver import bitboard
+from c4solver.bitboard import Boards
+from c4solver.scores import MAX_SCORE
+
+Values: TypeAlias = NDArray[np.int8]
+
+
+def encode_book(header: Header, batches: Iterable[tuple[Boards, Values]]) -> memoryview:
+    """The bytes of a book, which depend neither on the order of the (keys, values) nor on how they are batched.
+
+    Beside the book itself, only one batch is in memory at a time.
+    """
+    index = header.index()
+    data = np.full(HEAD.size + index.size + CHECKSUM.size, ABSENT, np.int8)
+    slots, greatest = data[HEAD.size : -CHECKSUM.size], MAX_SCORE if header.exact else 1
+    for keys, values in batches:
+        if ((values < -greatest) | (values > greatest)).any():
+            raise BookError(f"this book's values must lie between {-greatest} and {greatest}")
+        # Where both a board and its mirror have a slot, both are filled, so a lookup can stop at the first it finds.
+        own, mirrored = index.own_slots(keys), index.own_slots(bitboard.mirror(keys))
+        outside = (own < 0) & (mirrored < 0)
+        if outside.any():
+            raise BookError(f"the position with key {keys[outside][0]} lies outside this book's root and depth")
+        for found in (own, mirrored):
+            slots[found[found >= 0]] = values[found >= 0]
+    book = data.data.cast("B")
+    seal(book, header)
+    return book
+
+
+def write_book(
+    path: str | PathLike[str], header: Header, batches: Iterable[tuple[Boards, Values]], *, force: bool = False
+) -> None:
+    """Writes a book to a local file, which appears whole or not at all."""
+    with atomic_output(path, force=force) as temporary:
+        temporary.write_bytes(encode_book(header, batches))
