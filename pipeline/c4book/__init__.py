@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from c4book.book import Book as Book
     from c4book.book import BookError as BookError
     from c4book.book import NotInBookError as NotInBookError
+    from c4book.builds.run import build as build
 
 _MODULES = {
     "Book": "book",
     "BookError": "book",
     "NotInBookError": "book",
+    "build": "builds.run",
 }
 
 if not TYPE_CHECKING:

@@ -1,0 +1,22 @@
+"""What the commands for builds share. Each flag is None unless given, so that a settings file can fill it in."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Config = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE", help="Read settings from this TOML file. Flags win over it.")
+]
+Depth = Annotated[
+    int | None,
+    typer.Option("--depth", metavar="N", help="Most discs on the board: up to 16 more than the root's. [default: 10]"),
+]
+Exact = Annotated[
+    bool | None,
+    typer.Option("--exact/--wdl", help="Prove exact scores, or only win, draw or loss. [default: wdl]"),
+]
+Folder = Annotated[str, typer.Argument(metavar="DIR", help="A build's folder, or s3://bucket/prefix.")]
+Root = Annotated[
+    str | None, typer.Option("--root", metavar="MOVES", help="Only the positions that follow this opening, such as 44.")
+]

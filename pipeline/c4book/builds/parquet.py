@@ -1,0 +1,95 @@
+"""A shard as a Parquet file, sealed so that any changed bit shows.
+
+Page checksums leave a Parquet file's footer unguarded. So the footer also holds a SHA-256 of the whole file, taken with
+zeros in the place of the digest. The shard's name goes into it too: a file from another place or build does not pass.
+"""
+
+import hashlib
+import importlib.metadata
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from c4book.builds.shards import Listing, Shard
+from c4solver import Outcome, bitboard
+from c4solver.bitboard import Boards
+
+SCHEMA = pa.schema(
+    [
+        ("key", pa.int64()),
+        ("moves", pa.string()),
+        ("outcome", pa.string()),
+        ("score", pa.int8()),
+        ("symmetric", pa.bool_()),
+        ("nodes", pa.int64()),
+    ]
+)
+"""`ply` is not in the files but in the name of their folder, where Parquet readers expect it."""
+
+_OUTCOMES = pa.array([Outcome.of(sign).value for sign in (-1, 0, 1)])
+_VERSION = importlib.metadata.version("c4book")
+_SEAL = "sha256:"
+_BLANK = "0" * 64
+
+
+def table_of(shard: Shard, listing: Listing, values: NDArray[np.int8], nodes: Boards) -> pa.Table:
+    """A shard's rows. `values` are scores if the build is exact, and otherwise their signs."""
+    root = np.frombuffer(shard.identity.root.encode(), np.uint8)
+    digits = np.hstack([np.tile(root, (len(values), 1)), listing.orders + ord("0")])
+    ends = np.arange(len(values) + 1, dtype=np.int32) * shard.ply
+    columns = {
+        "key": listing.keys,
+        "moves": pa.StringArray.from_buffers(len(values), pa.py_buffer(ends), pa.py_buffer(digits.tobytes())),
+        "outcome": _OUTCOMES.take(np.sign(values) + 1),
+        "score": values if shard.identity.exact else pa.nulls(len(values), pa.int8()),
+        "symmetric": listing.keys == bitboard.mirror(listing.keys),
+        "nodes": nodes,
+    }
+    return pa.table(columns, SCHEMA)
+
+
+def value_column(exact: bool) -> str:
+    return "score" if exact else "outcome"
+
+
+def values_of(table: pa.Table, exact: bool) -> NDArray[np.int8]:
+    """The scores in an exact build's rows, or else the outcomes as -1, 0 and 1."""
+    if exact:
+        return np.asarray(table["score"], np.int8)
+    return np.asarray(pc.index_in(table["outcome"], _OUTCOMES), np.int8) - 1
+
+
+def encode(shard: Shard, table: pa.Table, search_seconds: float = 0.0) -> bytes:
+    sink = pa.BufferOutputStream()
+    with pq.ParquetWriter(
+        sink,
+        SCHEMA,
+        compression="zstd",
+        use_dictionary=["outcome", "score"],
+        column_encoding={"key": "DELTA_BINARY_PACKED"},
+        write_page_checksum=True,
+        store_schema=False,
+    ) as writer:
+        writer.write_table(table)
+        notes = {"version": _VERSION, "search_seconds": f"{search_seconds:.6f}", "checksum": _SEAL + _BLANK}
+        writer.add_key_value_metadata({f"c4book.{name}": note for name, note in notes.items()})
+    return _sealed(shard, sink.getvalue().to_pybytes())
+
+
+def is_intact(shard: Shard, data: bytes) -> bool:
+    return _sealed(shard, data) == data
+
+
+def decode(data: bytes, columns: list[str] | None = None) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(data)).read(columns, use_threads=False)
+
+
+def _sealed(shard: Shard, data: bytes) -> bytes:
+    """The file with the right digest in its footer."""
+    head, seal, rest = data.rpartition(_SEAL.encode())
+    tail = rest[len(_BLANK) :]
+    name = f"{shard.identity.name} {shard.ply} {shard.number} {shard.size}\n".encode()
+    return head + seal + hashlib.sha256(name + head + seal + _BLANK.encode() + tail).hexdigest().encode() + tail

@@ -1,0 +1,120 @@
+"""A build from start to finish, or from wherever an earlier run left it."""
+
+import importlib.metadata
+import logging
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+
+from c4book.builds import stages
+from c4book.builds.compaction import Built, write_book
+from c4book.builds.errors import StorageError
+from c4book.builds.folder import Folder
+from c4book.builds.identity import DEFAULT_DEPTH, Identity
+from c4book.builds.manifest import Run
+from c4book.builds.reader import Build, file_name
+from c4book.builds.shards import Shard
+from c4book.builds.tasks import Proved
+from c4book.builds.writer import Writer, writing
+from c4book.cluster import Workers
+from c4book.progress import Progress, no_progress
+
+_SAVE_SECONDS = 30
+
+log = logging.getLogger("c4book")
+
+
+def build(
+    depth: int = DEFAULT_DEPTH,
+    *,
+    exact: bool = False,
+    root: str = "",
+    out: str | os.PathLike[str] | None = None,
+    cpus: int | None = None,
+    memory: int | str | None = None,
+    address: str | None = None,
+    progress: Progress = no_progress,
+) -> Built:
+    """Proves every position that follows the moves `root` and has up to `depth` discs, and writes their book.
+
+    `out` is a folder or s3://bucket/prefix, by default one under outputs/. What is there already is kept, and what is
+    missing or damaged is made. `cpus` and `memory` are the threads and the table size of each machine. With an
+    `address`, the work is done on that Ray cluster.
+    """
+    identity = Identity(depth, exact, root)
+    folder = Folder(f"outputs/{identity.name}" if out is None else out)
+    with Workers(address, cpus, memory) as workers, writing(folder, identity) as writer, _Log(writer) as record:
+        manifest, to_make = writer.build.manifest, _to_make(writer.build)
+        if to_make or not manifest.plies:
+            with record.stage("start"):
+                workers.connect()
+        if not manifest.plies:
+            with record.stage("enumerate"):
+                manifest.plies = stages.enumerate_plies(identity, workers, progress)
+            to_make = _to_make(writer.build)
+        if deepest := [shard for shard in to_make if shard.ply == depth]:
+            with record.stage("prove"):
+                for proved in stages.prove(writer, deepest, workers, progress):
+                    record.add(proved, workers)
+        if above := [shard for shard in to_make if shard.ply < depth]:
+            with record.stage("back up"):
+                stages.back_up(writer, above, workers, progress)
+        workers.close()
+        with record.stage("compact"):
+            return write_book(writer, progress)
+
+
+def _to_make(build: Build) -> list[Shard]:
+    written = build.written()
+    damaged = build.damaged(written)
+    for shard in damaged:
+        log.warning("%s is damaged, and will be made again.", build.folder.where(file_name(shard)))
+    sound = written.keys() - damaged
+    if sound:
+        log.info("Resuming: %s of %s shards are done.", f"{len(sound):,}", f"{len(build.shards()):,}")
+    return [shard for shard in build.shards() if shard not in sound]
+
+
+class _Log:
+    """This run's entry in the manifest."""
+
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._run = Run(version=importlib.metadata.version("c4book"), started=datetime.now(UTC))
+        self._started = self._saved = time.monotonic()
+
+    def __enter__(self) -> "_Log":
+        self._writer.build.manifest.runs.append(self._run)
+        self._save()
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._run.finished = failure is None
+        with suppress(*([StorageError] if failure else [])):
+            self._save()
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        start = time.monotonic()
+        try:
+            yield
+        finally:
+            self._run.stage_seconds[name] = round(time.monotonic() - start, 3)
+        self._save()
+
+    def add(self, proved: Proved, workers: Workers) -> None:
+        run = self._run
+        run.search_seconds += proved.seconds
+        run.search_nodes += proved.nodes
+        run.machines = max(run.machines, len(workers.tables))
+        run.threads = max(run.threads, sum(worker.threads for worker in workers.tables))
+        run.table_bytes = max([run.table_bytes, *workers.tables.values()])
+        if time.monotonic() - self._saved > _SAVE_SECONDS:
+            self._save()
+
+    def _save(self) -> None:
+        self._saved = time.monotonic()
+        self._run.seconds = round(self._saved - self._started, 3)
+        self._writer.save_manifest()

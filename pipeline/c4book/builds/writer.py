@@ -1,0 +1,67 @@
+"""Claims a build's folder, and writes to it."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+
+from c4book.builds import lock, manifest
+from c4book.builds.errors import OtherBuildError
+from c4book.builds.folder import Folder
+from c4book.builds.identity import Identity
+from c4book.builds.manifest import Manifest
+from c4book.builds.reader import BOOK, POSITIONS, Build
+
+_WRITERS = 16
+_LEFT_BY_A_CRASH = re.compile(r"(.*/)?\.(part-\d+\.parquet|manifest\.json|book\.c4b)\.[0-9a-f]{8}\.tmp")
+
+
+class Writer:
+    """Writes files in the background, so that a slow disk or network holds up no search."""
+
+    def __init__(self, build: Build, pool: ThreadPoolExecutor, check_lock: Callable[[], None]) -> None:
+        self.build, self._pool, self._check_lock = build, pool, check_lock
+        self._writes: deque[Future[None]] = deque()
+
+    def write(self, name: str, data: bytes | memoryview) -> None:
+        """Starts to write a file. If that fails, a later `write` or `flush` raises."""
+        self._check_lock()
+        self._writes.append(self._pool.submit(self.build.folder.write, name, data))
+        while self._writes and (self._writes[0].done() or len(self._writes) > _WRITERS):
+            self._writes.popleft().result()
+
+    def flush(self) -> None:
+        while self._writes:
+            self._writes.popleft().result()
+
+    def save_manifest(self) -> None:
+        self._check_lock()
+        self.build.folder.write(manifest.NAME, self.build.manifest.encode())
+
+
+@contextmanager
+def writing(folder: Folder, identity: Identity) -> Iterator[Writer]:
+    """Sole use of the build with this identity, which is begun if the folder has none."""
+    _refuse_other_content(folder, identity)
+    with lock.writing_to(folder) as check_lock, ThreadPoolExecutor(_WRITERS) as pool:
+        if not _refuse_other_content(folder, identity):
+            folder.write(manifest.NAME, Manifest(identity=identity).encode())
+        for name in folder.files("", recursive=False) | folder.files(POSITIONS):
+            if _LEFT_BY_A_CRASH.fullmatch(name):
+                folder.delete(name)
+        writer = Writer(Build(folder), pool, check_lock)
+        yield writer
+        writer.flush()
+
+
+def _refuse_other_content(folder: Folder, identity: Identity) -> bool:
+    """Whether the folder has this build. Raises if writing it there could cost someone a file."""
+    if folder.info(manifest.NAME):
+        if differences := Build(folder).identity.differences(identity):
+            raise OtherBuildError(f"{folder} holds a build with {'; '.join(differences)}: choose another --out")
+        return True
+    if folder.info(BOOK) or folder.files(POSITIONS):
+        found = BOOK if folder.info(BOOK) else f"files in {POSITIONS}/"
+        raise OtherBuildError(f"{folder} has {found} but no {manifest.NAME}: choose another --out")
+    return False
