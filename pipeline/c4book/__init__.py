@@ -7,12 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from c4book.analysis import Analysis as Analysis
+    from c4book.analysis import Analyst as Analyst
+    from c4book.analysis import analyze as analyze
     from c4book.book import Book as Book
     from c4book.book import BookError as BookError
     from c4book.book import NotInBookError as NotInBookError
     from c4book.builds.run import build as build
 
 _MODULES = {
+    "Analysis": "analysis",
+    "Analyst": "analysis",
+    "analyze": "analysis",
     "Book": "book",
     "BookError": "book",
     "NotInBookError": "book",

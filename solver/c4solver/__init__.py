@@ -6,8 +6,12 @@ from c4solver.errors import (
     IllegalMoveError,
     ImpossibleBoardError,
     InputError,
+    NotationError,
     SearchStoppedError,
+    ZeroBasedError,
 )
+from c4solver.grid import Colour
+from c4solver.notation import Setup, read_position
 from c4solver.position import Position
 from c4solver.scores import Bounds, Outcome
 from c4solver.solver import Solver
@@ -16,13 +20,18 @@ from c4solver.stop import Stop
 __all__ = [
     "Bounds",
     "C4Error",
+    "Colour",
     "GameOverError",
     "IllegalMoveError",
     "ImpossibleBoardError",
     "InputError",
+    "NotationError",
     "Outcome",
     "Position",
     "SearchStoppedError",
+    "Setup",
     "Solver",
     "Stop",
+    "ZeroBasedError",
+    "read_position",
 ]

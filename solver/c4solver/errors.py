@@ -1,5 +1,7 @@
 """What can go wrong with a position or a search. Each message is one line that names the cause."""
 
+from collections.abc import Sequence
+
 
 class C4Error(Exception):
     """The base of every error that c4book raises on purpose."""
@@ -20,8 +22,20 @@ class IllegalMoveError(InputError):
         return f'move {self.number} of "{self.moves}": {self.reason}'
 
 
+class ZeroBasedError(IllegalMoveError):
+    """Moves that were read as columns 1-7 include a 0."""
+
+
+class NotationError(InputError):
+    """Text or an array is no position in any notation."""
+
+
 class ImpossibleBoardError(InputError):
-    """A board breaks the rules of the game."""
+    """A board breaks the rules of the game. `cells` has the (column, row) of the discs at fault, if any are."""
+
+    def __init__(self, message: str, cells: Sequence[tuple[int, int]] = ()) -> None:
+        super().__init__(message)
+        self.cells = list(cells)
 
 
 class GameOverError(InputError):

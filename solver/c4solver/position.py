@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from c4solver import bitboard
+from c4solver import bitboard, drawing, legality
 from c4solver.errors import IllegalMoveError
-from c4solver.geometry import BOARD, COLUMNS, WIDTH, column_cells
+from c4solver.geometry import BOARD, COLUMNS, WIDTH, cell
+from c4solver.grid import Colour, Grid, read_grid
 
-_COLUMN_CELLS = {str(column): column_cells(column) for column in COLUMNS}
+_BOTTOM_CELLS = {str(column): cell(column, 1) for column in COLUMNS}
+_OFF_BOARD = ~BOARD
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,16 +22,22 @@ class Position:
     def from_moves(cls, moves: str) -> "Position":
         """The position after a string of columns 1-7, such as "4453". The last move may end the game."""
         mover = discs = 0
-        for number, column in enumerate(moves, 1):
-            if column not in _COLUMN_CELLS:
-                raise IllegalMoveError(moves, number, f'"{column}" is not a column from 1 to {WIDTH}')
-            if bitboard.fours(mover ^ discs):
-                raise IllegalMoveError(moves, number, f"the game ended with move {number - 1}")
-            landing = bitboard.playable(discs) & _COLUMN_CELLS[column]
-            if not landing:
-                raise IllegalMoveError(moves, number, f"column {column} is full")
-            mover, discs = mover ^ discs, discs | landing
+        try:
+            for column in moves:
+                mover ^= discs
+                discs |= discs + _BOTTOM_CELLS[column]
+        except KeyError:
+            discs = _OFF_BOARD
+        # One look at the result clears nearly every string, with both sides' discs laid side by side.
+        if discs & _OFF_BOARD or (len(moves) > 6 and bitboard.fours((mover << 64) | (mover ^ discs))):
+            _check_each_move(moves)
         return cls(mover, discs)
+
+    @classmethod
+    def from_grid(cls, grid: Grid, to_move: str | None = None) -> "Position":
+        """The position on a board given as text or as an array. With equal counts Red moves, or else `to_move`."""
+        board = read_grid(grid)
+        return cls(*legality.check(board if to_move is None else board._replace(to_move=Colour.named(to_move)))[:2])
 
     @classmethod
     def from_key(cls, key: int) -> "Position":
@@ -72,3 +80,31 @@ class Position:
 
     def mirror(self) -> "Position":
         return Position(bitboard.mirror(self.mover), bitboard.mirror(self.discs))
+
+    def move_order(self) -> str | None:
+        """Moves that lead to this position; None if no game does."""
+        return legality.move_order(self.mover, self.discs)
+
+    def rows(self, first: Colour = Colour.RED) -> list[str]:
+        """The board, top row first, with x for Red and o for Yellow, if `first` began."""
+        red = self.mover if (self.ply % 2 == 0) == (first is Colour.RED) else self.opponent
+        return drawing.rows(red, red ^ self.discs)
+
+    def __str__(self) -> str:
+        return "\n".join(self.rows())
+
+    def _repr_svg_(self) -> str:
+        return drawing.svg(self.rows())
+
+
+def _check_each_move(moves: str) -> None:
+    mover = discs = 0
+    for number, column in enumerate(moves, 1):
+        if column not in _BOTTOM_CELLS:
+            raise IllegalMoveError(moves, number, f'"{column}" is not a column from 1 to {WIDTH}')
+        if bitboard.fours(mover ^ discs):
+            raise IllegalMoveError(moves, number, f"the game ended with move {number - 1}")
+        landing = bitboard.drop(discs, int(column))
+        if not landing:
+            raise IllegalMoveError(moves, number, f"column {column} is full")
+        mover, discs = mover ^ discs, discs | landing

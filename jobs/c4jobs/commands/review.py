@@ -1,0 +1,32 @@
+import json
+from typing import Annotated
+
+import typer
+
+from c4jobs.analysis_options import Time, given_position, open_analyst
+from c4jobs.options import BookFile, Cpus, Json, Memory, NoBook, ZeroBased
+
+
+def review(
+    moves: Annotated[
+        list[str], typer.Argument(metavar="MOVES", help="The game's moves, a file of them, or - for standard input.")
+    ],
+    as_json: Json = False,
+    time: Time = None,
+    zero_based: ZeroBased = False,
+    book: BookFile = None,
+    no_book: NoBook = False,
+    cpus: Cpus = None,
+    memory: Memory = None,
+) -> None:
+    """Grade each move of a game, and show where the result turned.
+
+    Example: c4book review 4453623
+    """
+    from c4book.analysis.limits import stop_after
+    from c4jobs.analysis_text import last_of, review_so_far, review_text
+
+    game = given_position(moves, zero_based, None)
+    stop, analyst = stop_after(time), open_analyst(book, no_book, cpus, memory)
+    graded = last_of(analyst.reviews(game, stop=stop), review_so_far)
+    typer.echo(json.dumps(graded.as_json()) if as_json else review_text(graded))

@@ -1,0 +1,196 @@
+"""Answers every question about a position: from the book where it can, and by search otherwise."""
+
+import random
+import threading
+from collections import deque
+from collections.abc import Iterator
+from functools import cache, cached_property
+from os import PathLike
+from typing import NamedTuple
+
+from c4book.analysis.estimate import CENTRE_FIRST, Estimate, deepen, estimate
+from c4book.analysis.knowledge import Knowledge, known_bounds
+from c4book.analysis.levels import Level, choose
+from c4book.analysis.limits import Share, stop_after
+from c4book.analysis.report import Analysis, Reporter, rank
+from c4book.analysis.review import Review, Reviewer
+from c4book.book import Book
+from c4solver import Bounds, GameOverError, Position, Setup, Solver, Stop, read_position
+from c4solver.geometry import COLUMNS
+from c4solver.notation import Written
+
+BookChoice = Book | str | PathLike[str] | bool | None
+"""A book or its path; True for the one that ships; False or None for no book."""
+
+_FIRST_ESTIMATE_DEPTH = 4
+_ESTIMATE_SHARE = 0.125
+_POLL_SECONDS = 0.01
+
+
+class Lookup(NamedTuple):
+    """What is proven without a search. `columns` has seven entries, with None where no disc can be played."""
+
+    value: Bounds
+    columns: list[Bounds | None]
+
+
+class Analyst:
+    """A book and a solver. Any number of threads may share one. Positions may be in any notation."""
+
+    def __init__(self, book: BookChoice = True, solver: Solver | None = None) -> None:
+        self.book = open_book(book)
+        self.solver = solver or _shared_solver()
+
+    def lookup(self, position: Position) -> Lookup:
+        """The bare scores, as fast as they can be had. It never searches."""
+        if self.book and self.book.exact and (columns := self.book.columns(position)):
+            return Lookup(max(filter(None, columns)), columns)
+        knowledge = Knowledge(self.book, self.solver)
+        return Lookup(knowledge.value(position), list(map(knowledge.columns(position).get, COLUMNS)))
+
+    def value(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> Bounds:
+        """The position's bare score, which costs less than its columns do."""
+        known = known_bounds(self.book, position)
+        if known.settled(exact) or not self._loaded(stop):
+            return known
+        return self.solver.bounds(position, exact=exact, known=known, stop=stop)
+
+    def columns(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> list[Bounds | None]:
+        """The bare column scores, as in `lookup` but searched where they must be."""
+        if self.book and self.book.exact and (columns := self.book.columns(position)):
+            return columns
+        knowledge = Knowledge(self.book, self.solver)
+        if knowledge.open_columns(position, exact) and self._loaded(stop):
+            deque(knowledge.prove_columns(position, exact, stop), maxlen=0)
+        return list(map(knowledge.columns(position).get, COLUMNS))
+
+    def analyze(
+        self, position: Written, *, exact: bool = True, line: bool = False, stop: Stop | None = None
+    ) -> Analysis:
+        """The last of `analyses`."""
+        return deque(self.analyses(position, exact=exact, line=line, stop=stop), maxlen=1)[0]
+
+    def analyses(
+        self, position: Written, *, exact: bool = True, line: bool = False, stop: Stop | None = None
+    ) -> Iterator[Analysis]:
+        """Ever sharper analyses, until all is proven or the stop comes. The first needs no search.
+
+        With a stop, columns that are still unproven carry an estimate. `line` follows best play to the end of the game.
+        """
+        setup, knowledge = read_position(position), Knowledge(self.book, self.solver)
+        reporter, start = Reporter(setup, knowledge, exact), setup.position
+        last = reporter.report(self._line(knowledge, start, exact))
+        yield last
+        guess = None
+        if not last.complete:
+            guess = estimate(start, _FIRST_ESTIMATE_DEPTH) if stop else None
+            for sharper in self._sharpen(knowledge, start, exact, stop, guess):
+                guess = sharper
+                if (now := reporter.report(self._line(knowledge, start, exact), guess)) != last:
+                    yield (last := now)
+        if line and not start.finished and self._loaded(stop):
+            yield reporter.report(self._whole_line(knowledge, start, exact, stop), guess)
+
+    def move(
+        self, position: Written, level: str = "perfect", *, seed: int | None = None, stop: Stop | None = None
+    ) -> int:
+        """The column that an opponent plays. The same seed gives the same column in the same position."""
+        start, level = read_position(position).position, Level.named(level)
+        if start.finished:
+            raise GameOverError("the game is over, so there is no move to make")
+        chance = random.Random(None if seed is None else f"{seed} {start.mover} {start.discs}")
+        if level is not Level.PERFECT:
+            return choose(start, level, chance, stop)
+        knowledge, order = Knowledge(self.book, self.solver), chance.sample(COLUMNS, len(COLUMNS))
+        if not knowledge.open_columns(start, exact=True) or self._loaded(stop):
+            # Without time for the exact score, a column that keeps the outcome is the next best thing.
+            keeps = next(knowledge.prove_best(start, False, stop, order), None) if stop else None
+            if column := next(knowledge.prove_best(start, True, stop, order), keeps):
+                return column
+        guess = estimate(start, _FIRST_ESTIMATE_DEPTH)
+        return rank(knowledge.columns(start), guess.values, knowledge.best(start, exact=True))[0]
+
+    def review(self, game: Setup | str, *, stop: Stop | None = None) -> Review:
+        """Grades each move of a game, as far as the time allows."""
+        reviewer = Reviewer(read_position(game), Knowledge(self.book, self.solver))
+        if not reviewer.report().complete and self._loaded(stop):
+            deque(reviewer.prove(stop), maxlen=0)
+        return reviewer.report()
+
+    def reviews(self, game: Setup | str, *, stop: Stop | None = None) -> Iterator[Review]:
+        """Ever fuller reviews, of which the first needs no search and the last is that of `review`."""
+        reviewer = Reviewer(read_position(game), Knowledge(self.book, self.solver))
+        yield (last := reviewer.report())
+        if not last.complete and self._loaded(stop):
+            for _ in reviewer.prove(stop):
+                if (now := reviewer.report()) != last:
+                    yield (last := now)
+
+    def _sharpen(
+        self, knowledge: Knowledge, start: Position, exact: bool, stop: Stop | None, guess: Estimate | None
+    ) -> Iterator[Estimate | None]:
+        """Searches, and between its rounds deepens the estimate. Yields that whenever there may be news."""
+        yield guess
+        for seconds in knowledge.prove_columns(start, exact, stop) if self._loaded(stop) else ():
+            if seconds and stop and guess:
+                guess = deepen(start, guess, Share(seconds * _ESTIMATE_SHARE, stop))
+            yield guess
+
+    def _line(self, knowledge: Knowledge, position: Position, exact: bool) -> list[int]:
+        """Best play for as long as it is known already."""
+        line = []
+        while best := knowledge.best(position, exact):
+            line.append(min(best, key=CENTRE_FIRST.index))
+            position = position.play(line[-1])
+        return line
+
+    def _whole_line(self, knowledge: Knowledge, position: Position, exact: bool, stop: Stop | None) -> list[int]:
+        line = []
+        while column := next(knowledge.prove_best(position, exact, stop, CENTRE_FIRST), None):
+            line.append(column)
+            position = position.play(column)
+        return line
+
+    def _loaded(self, stop: Stop | None) -> bool:
+        """Waits for the search to load, but not past the stop. Loading goes on, so the next question finds it ready."""
+        while stop and not stop.is_set() and self._loader.is_alive():
+            self._loader.join(_POLL_SECONDS)
+        return not (stop and stop.is_set())
+
+    @cached_property
+    def _loader(self) -> threading.Thread:
+        loader = threading.Thread(target=self.solver.warm_up, name="load the search")
+        loader.start()
+        return loader
+
+
+def analyze(
+    position: Written = "",
+    *,
+    time: float | str | None = None,
+    exact: bool = True,
+    line: bool = False,
+    zero_based: bool = False,
+    to_move: str | None = None,
+    book: BookChoice = True,
+    solver: Solver | None = None,
+) -> Analysis:
+    """All seven columns of a position in any notation, with the reasons. `time` is seconds or a named time."""
+    stop, setup = stop_after(time), read_position(position, zero_based=zero_based, to_move=to_move)
+    return Analyst(book, solver).analyze(setup, exact=exact, line=line, stop=stop)
+
+
+def open_book(book: BookChoice) -> Book | None:
+    if isinstance(book, bool):
+        return _shipped_book() if book else None
+    return book if book is None or isinstance(book, Book) else Book(book)
+
+
+@cache
+def _shipped_book() -> Book:
+    return Book()
+
+
+@cache
+def _shared_solver() -> Solver:
+    return Solver()

@@ -1,0 +1,123 @@
+"""What is proven so far, gathered from the board itself, the book and the search, and what to search next."""
+
+from collections.abc import Callable, Iterator
+
+from c4book.analysis.estimate import CENTRE_FIRST
+from c4book.analysis.limits import Share
+from c4book.analysis.tactics import plain_bounds
+from c4book.book import Book
+from c4solver import Bounds, Outcome, Position, Solver, Stop
+
+_FIRST_SHARE_SECONDS = 0.05
+
+
+class Knowledge:
+    """Bounds on the positions that one question touches. It belongs to one thread."""
+
+    def __init__(self, book: Book | None, solver: Solver) -> None:
+        self._book, self._solver = book, solver
+        self._bounds: dict[Position, Bounds] = {}
+        self._children: dict[Position, dict[int, Position]] = {}
+        self.searched = False
+
+    def columns(self, position: Position) -> dict[int, Bounds]:
+        """What the mover scores by each legal column, which is never more than the position is worth."""
+        most = self._own(position).high
+        found = {column: -self._own(child) for column, child in self.children(position).items()}
+        return {column: Bounds(low, min(high, most)) for column, (low, high) in found.items()}
+
+    def value(self, position: Position) -> Bounds:
+        """What the position is worth to the mover: as much as its best column."""
+        if position.finished:
+            return self._own(position)
+        lows, highs = zip(*self.columns(position).values(), strict=True)
+        return self._own(position) & Bounds(max(lows), max(highs))
+
+    def best(self, position: Position, exact: bool) -> list[int]:
+        """The columns that no other can beat or, if not `exact`, that keep the outcome and may be the best."""
+        columns, value = self.columns(position), self.value(position)
+        if not exact:
+            keeping = (column for column, own in columns.items() if value.outcome and own.outcome is value.outcome)
+            return [column for column in keeping if columns[column].high >= value.low]
+        return [
+            column
+            for column, own in columns.items()
+            if all(own.low >= other.high for rival, other in columns.items() if rival != column)
+        ]
+
+    def children(self, position: Position) -> dict[int, Position]:
+        if position not in self._children:
+            self._children[position] = {column: position.play(column) for column in position.legal_columns}
+        return self._children[position]
+
+    def open_columns(self, position: Position, exact: bool) -> list[int]:
+        """The columns that are not settled yet."""
+        return [column for column, bounds in self.columns(position).items() if not bounds.settled(exact)]
+
+    def prove_value(self, position: Position, exact: bool, stop: Stop | None) -> Bounds:
+        """Searches until the position's own value is settled, or until the stop."""
+        if not (known := self.value(position)).settled(exact):
+            self.searched = True
+            self._bounds[position] = self._solver.bounds(position, exact=exact, known=known, stop=stop)
+        return self.value(position)
+
+    def prove_best(self, position: Position, exact: bool, stop: Stop | None, order: list[int]) -> Iterator[int]:
+        """Yields each column, in this order, that keeps the value. Others are searched only until they fall short."""
+        value = self.prove_value(position, exact, stop)
+        if position.finished or not value.settled(exact):
+            return
+        needed = value.low if exact else min(value.low, 1)
+        if not exact and value.outcome is Outcome.LOSS:
+            needed = max(own.low for own in self.columns(position).values())
+        for column in order:
+            if column in self.children(position):
+                for _ in self._narrow(position, column, exact, stop, lambda own: own.low < needed <= own.high):
+                    pass
+                if self.columns(position)[column].low >= needed:
+                    yield column
+
+    def prove_columns(self, position: Position, exact: bool, stop: Stop | None) -> Iterator[float | None]:
+        """Settles all columns, outcomes first. Yields None for each new bound, and each round's seconds after it.
+
+        Where the time may run out, the columns take turns of growing length, so that a hard one starves no other.
+        The table keeps what an interrupted turn has proven.
+        """
+        for precise in sorted({False, exact}):
+            seconds = _FIRST_SHARE_SECONDS
+            while (waiting := self.open_columns(position, precise)) and not (stop and stop.is_set()):
+                for column in sorted(waiting, key=CENTRE_FIRST.index):
+                    yield from self._narrow(position, column, precise, stop and Share(seconds, stop))
+                if self.open_columns(position, precise):
+                    yield seconds * len(waiting)
+                seconds *= 2
+
+    def _narrow(
+        self,
+        position: Position,
+        column: int,
+        exact: bool,
+        stop: Stop | None,
+        wanted: Callable[[Bounds], bool] = lambda _: True,
+    ) -> Iterator[None]:
+        child, known = self.children(position)[column], self.columns(position)[column]
+        if known.settled(exact) or not wanted(known):
+            return
+        self.searched = True
+        for bounds in self._solver.narrow(child, exact=exact, known=-known, stop=stop):
+            self._bounds[child] = self._bounds[child.mirror()] = bounds & -known
+            yield None
+            if not wanted(-bounds):
+                return
+
+    def _own(self, position: Position) -> Bounds:
+        if position not in self._bounds:
+            self._bounds[position] = known_bounds(self._book, position)
+        return self._bounds[position]
+
+
+def known_bounds(book: Book | None, position: Position) -> Bounds:
+    """What the book and a look at the board prove, without a search."""
+    stored = book.get(position) if book else None
+    if stored and stored.low == stored.high:
+        return stored
+    return plain_bounds(position) & stored if stored else plain_bounds(position)

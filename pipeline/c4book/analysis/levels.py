@@ -1,0 +1,43 @@
+"""Opponents that are not perfect: the estimate at growing depths, with some chance in the choice."""
+
+import random
+from contextlib import suppress
+from enum import StrEnum
+
+from c4book.analysis.estimate import FORCED, estimate
+from c4solver import InputError, Position, SearchStoppedError, Stop
+from c4solver.geometry import CELLS
+
+
+class LevelError(InputError):
+    """No opponent has this name."""
+
+
+class Level(StrEnum):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    PERFECT = "perfect"
+
+    @classmethod
+    def named(cls, name: str) -> "Level":
+        try:
+            return cls(name.strip().lower())
+        except ValueError:
+            raise LevelError(f'"{name}" is not a level: choose from {", ".join(cls)}') from None
+
+
+# How many discs each level looks ahead, and how far below its best guess a column may be and still be played.
+_STYLES = {Level.EASY: (2, 24), Level.MEDIUM: (4, 8), Level.HARD: (7, 2)}
+_SHALLOWEST = 2
+
+
+def choose(position: Position, level: Level, chance: random.Random, stop: Stop | None) -> int:
+    """The column that a level below perfect plays. If it is stopped, it still wins or blocks a win in one."""
+    depth, slack = _STYLES[level]
+    values = estimate(position, _SHALLOWEST).values
+    with suppress(SearchStoppedError):
+        values = estimate(position, depth, stop).values
+    top = max(values.values())
+    enough = top if abs(top) >= FORCED - CELLS else top - slack
+    return chance.choice([column for column, value in values.items() if value >= enough])

@@ -1,0 +1,160 @@
+"""A position's analysis as plain data, which is also its JSON."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from c4book.analysis.estimate import CENTRE_FIRST, FORCED, Estimate
+from c4book.analysis.knowledge import Knowledge
+from c4book.analysis.tactics import Alert, Threats, alerts
+from c4book.analysis.words import in_words, label, list_columns
+from c4solver import Bounds, Colour, Outcome, Setup, bitboard
+from c4solver.geometry import CELLS, COLUMNS, cells_of, column_cells
+from c4solver.legality import cells_in_fours
+from c4solver.scores import win_now
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """What is proven about a score. `outcome` and `score` are None until they are."""
+
+    outcome: Outcome | None
+    score: int | None
+    low: int
+    high: int
+    label: str
+
+    @classmethod
+    def of(cls, bounds: Bounds) -> "Value":
+        return cls(*_value(bounds))
+
+
+@dataclass(frozen=True, slots=True)
+class Column(Value):
+    """What the mover gets by playing a column, where the disc lands in `row`. `estimate` is a guess, never a proof."""
+
+    column: int
+    row: int
+    words: str
+    estimate: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis(Value):
+    """All that is known about a position, from the view of `to_move`. Cells are (column, row), counted from 1."""
+
+    to_move: Colour
+    first: Colour
+    moves: str | None
+    board: list[str]
+    ply: int
+    words: str
+    columns: list[Column | None]
+    ranking: list[int]
+    best: list[int]
+    line: list[int]
+    complete: bool
+    searched: bool
+    estimate_depth: int | None
+    warnings: list[Alert]
+    threats: dict[Colour, Threats]
+    finished: bool
+    winner: Colour | None
+    winning_cells: list[tuple[int, int]]
+    notes: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class Reporter:
+    """Describes one position again and again, as more of it is proven."""
+
+    def __init__(self, setup: Setup, knowledge: Knowledge, exact: bool) -> None:
+        self.setup, self.knowledge, self.exact = setup, knowledge, exact
+        self.moves = setup.moves
+        self.alerts = [] if setup.position.finished else list(alerts(setup))
+
+    def report(self, line: list[int], guess: Estimate | None = None) -> Analysis:
+        position, mover = self.setup.position, self.setup.to_move
+        value, columns = self.knowledge.value(position), self.knowledge.columns(position)
+        unproven = self.knowledge.open_columns(position, self.exact)
+        guesses = {column: guess.values[column] for column in unproven} if guess else {}
+        best = self.knowledge.best(position, self.exact)
+        sides = {mover: position.mover, mover.other: position.opponent}
+        return Analysis(
+            *_value(value),
+            to_move=mover,
+            first=self.setup.first,
+            moves=self.moves,
+            board=position.rows(self.setup.first),
+            ply=position.ply,
+            words=self._verdict(value),
+            columns=[self._column(column, columns.get(column), guesses.get(column)) for column in COLUMNS],
+            ranking=rank(columns, guesses, best),
+            best=best,
+            line=line,
+            complete=not unproven,
+            searched=self.knowledge.searched,
+            estimate_depth=guess.depth if guess and guesses else None,
+            warnings=self.alerts + self._lost(value, columns),
+            threats={colour: Threats.of(sides[colour] * (not position.won), position.discs) for colour in Colour},
+            finished=position.finished,
+            winner=mover.other if position.won else None,
+            winning_cells=cells_of(cells_in_fours(position.opponent)) if position.won else [],
+            notes=self._notes(),
+        )
+
+    def _column(self, column: int, bounds: Bounds | None, guess: int | None) -> Column | None:
+        if bounds is None:
+            return None
+        position = self.setup.position
+        row = (position.discs & column_cells(column)).bit_count() + 1
+        return Column(*_value(bounds), column, row, in_words(bounds, position.ply, self.setup.to_move), guess)
+
+    def _verdict(self, value: Bounds) -> str:
+        position, mover = self.setup.position, self.setup.to_move
+        if position.won:
+            return f"{mover.other.title()} has won."
+        if not bitboard.playable(position.discs):
+            return "The board is full: the game is drawn."
+        if value.low < 0 < value.high:
+            return "The result is not proven."
+        return f"With best play, {mover.title()} {in_words(value, position.ply, mover)}."
+
+    def _lost(self, value: Bounds, columns: dict[int, Bounds]) -> list[Alert]:
+        if value.outcome is not Outcome.LOSS or not columns:
+            return []
+        lost, longest = f"{self.setup.to_move.title()} is lost", self.knowledge.best(self.setup.position, exact=True)
+        if len(longest) == len(columns):
+            return [Alert("lost", longest, f"{lost}, and no column holds out longer than another.")]
+        defence = f": the longest defence is {list_columns(longest, 'or')}" if longest else ""
+        return [Alert("lost", longest, f"{lost}{defence}.")]
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if self.setup.turn_assumed and not self.setup.position.finished:
+            notes.append("Both colours have as many discs, so Red (x, 1) is taken to be the one to move.")
+        if self.moves is None:
+            notes.append("No order of moves reaches this board, but it is solved as it stands.")
+        return notes
+
+
+def rank(columns: dict[int, Bounds], guesses: dict[int, int], best: list[int]) -> list[int]:
+    """The columns from best to worst. A guess places a column only within its proven bounds."""
+
+    def merit(column: int) -> tuple[bool, float, int, int]:
+        (low, high), guess = columns[column], guesses.get(column, 0)
+        likely = min(max(_as_score(guess), low), high)
+        return column in best, likely, (likely < high) - (likely > low), guess
+
+    return sorted((column for column in CENTRE_FIRST if column in columns), key=merit, reverse=True)
+
+
+def _as_score(guess: int) -> float:
+    """A forced result's score, and for a pattern score something between the slowest loss and the slowest win."""
+    last_ply = FORCED - abs(guess)
+    return guess / FORCED if last_ply > CELLS else win_now(last_ply - 1) * (1 if guess > 0 else -1)
+
+
+def _value(bounds: Bounds) -> tuple[Outcome | None, int | None, int, int, str]:
+    return bounds.outcome, bounds.score, bounds.low, bounds.high, label(bounds)
