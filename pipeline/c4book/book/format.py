@@ -12,6 +12,10 @@ last 4       CRC-32 of all bytes before it
 import struct
 import zlib
 from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from c4book.book.index import MAX_ADDED, Index
 from c4solver import InputError, Position
@@ -21,12 +25,18 @@ MAGIC = b"C4BOOK"
 VERSION = 1
 ABSENT = -128
 
+Values: TypeAlias = NDArray[np.int8]
+
 HEAD = struct.Struct("<6sHBBB?44sQ")
 CHECKSUM = struct.Struct("<I")
 
 
 class BookError(InputError):
     """A file is no book, or not one that can be trusted."""
+
+
+class DamagedBookError(BookError):
+    """A book has been cut short or changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,23 +67,23 @@ def unseal(data: memoryview, name: str) -> tuple[Header, Index, memoryview]:
     if data[: len(MAGIC)] != MAGIC:
         raise BookError(f"{name} is not a c4book book: `c4book build` writes one as book.c4b")
     if len(data) < HEAD.size:
-        raise BookError(f"{name} is truncated: it ends within its header")
+        raise DamagedBookError(f"{name} is truncated: it ends within its header")
     _, version, width, height, depth, exact, root, slots = HEAD.unpack_from(data)
     if version != VERSION:
         raise BookError(f"{name} has book format {version}, but this c4book reads format {VERSION}: upgrade c4book")
     size = HEAD.size + slots + CHECKSUM.size
     if len(data) != size:
         fault = "truncated" if len(data) < size else "damaged"
-        raise BookError(f"{name} is {fault}: it has {len(data):,} bytes, not {size:,}")
+        raise DamagedBookError(f"{name} is {fault}: it has {len(data):,} bytes, not {size:,}")
     if CHECKSUM.unpack_from(data, HEAD.size + slots) != (zlib.crc32(data[: -CHECKSUM.size]),):
-        raise BookError(f"{name} is damaged: its checksum is wrong")
+        raise DamagedBookError(f"{name} is damaged: its checksum is wrong")
     if (width, height) != (WIDTH, HEIGHT):
         raise BookError(f"{name} is for a {width}x{height} board, not {WIDTH}x{HEIGHT}")
     header = Header(depth, exact, root.rstrip(b"\0").decode("latin-1"))
     try:
         index = header.index()
     except InputError as error:
-        raise BookError(f"{name} is damaged: {error}") from None
+        raise DamagedBookError(f"{name} is damaged: {error}") from None
     if index.size != slots:
-        raise BookError(f"{name} is damaged: it has {slots:,} slots, but its header calls for {index.size:,}")
+        raise DamagedBookError(f"{name} is damaged: it has {slots:,} slots, but its header calls for {index.size:,}")
     return header, index, data[HEAD.size : -CHECKSUM.size].cast("b")

@@ -10,8 +10,7 @@ from typing import Self, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from c4book.book.format import ABSENT, BookError, unseal
-from c4book.book.writer import Values
+from c4book.book.format import ABSENT, BookError, Values, unseal
 from c4solver import Bounds, InputError, Position, bitboard
 from c4solver.bitboard import Boards
 from c4solver.geometry import BOARD, COLUMNS, WIDTH
@@ -65,7 +64,7 @@ class Book:
 
     def __len__(self) -> int:
         """How many positions the book holds, mirrors counted once."""
-        return sum(len(keys) for ply in self.plies for keys, _ in self.batches(ply))
+        return sum(map(self.count, self.plies))
 
     def __bool__(self) -> bool:
         return True
@@ -163,6 +162,10 @@ class Book:
             first[~first] = self.index.own_slots(keys[~first]) < 0
             if first.any():
                 yield keys[first], values[first]
+
+    def count(self, ply: int) -> int:
+        """How many positions a ply holds."""
+        return sum(len(keys) for keys, _ in self.batches(ply))
 
     def _lacks(self, what: str) -> NotInBookError:
         opening = f" that follow {self.root}" if self.root else ""

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterable
 from os import PathLike
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from c4book.book.format import ABSENT, CHECKSUM, HEAD, BookError, Header, seal
+from c4book.book.format import ABSENT, CHECKSUM, HEAD, BookError, Header, Values, seal
 from c4book.files import atomic_output
 from c4solver import bitboard
 from c4solver.bitboard import Boards
 from c4solver.scores import MAX_SCORE
-
-Values: TypeAlias = NDArray[np.int8]
 
 
 def encode_book(header: Header, batches: Iterable[tuple[Boards, Values]]) -> memoryview:
