@@ -1,6 +1,7 @@
 """Boards that are drawn or stored cell by cell, read into each colour's discs."""
 
 import re
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,12 +18,19 @@ Grid: TypeAlias = Any
 EMPTY, RED, YELLOW = ".0_-·⚪⚫⬜⬛", "xr1🔴🟥", "oy2🟡🟨"
 TOP_ROW_FIRST = [cell(column, row) for row in reversed(ROWS) for column in COLUMNS]
 
-_CELL_BITS = np.array(TOP_ROW_FIRST)
+_CELL_BITS = np.array(TOP_ROW_FIRST, np.float64)
 _SYMBOLS = frozenset(EMPTY + RED + YELLOW)
+_RED_DIGITS, _YELLOW_DIGITS = (
+    {ord(symbol): str(int(symbol in own)) for symbol in (*_SYMBOLS, "b")} for own in (RED, YELLOW)
+)
 _SPACING = re.compile(r"""[\s,;|\[\]()"'\ufe0f]""")
 _ROW_END = re.compile(r"[\r\n/]+|\\n")
 _UCI_ROW = re.compile(rf"([xob]{{{CELLS}}})(win|loss|draw)?")
 _SHAPE = f"a grid has {HEIGHT} rows of {WIDTH} cells"
+_WHOSE_VIEW = (
+    'a PettingZoo observation does not say whose turn it is: give a dict of "observation" and either its '
+    '"action_mask" or the "observer"'
+)
 
 
 class Colour(StrEnum):
@@ -33,9 +41,11 @@ class Colour(StrEnum):
     def named(cls, name: object) -> "Colour":
         """The colour with this name or symbol: red, x or 1; yellow, o or 2."""
         word = str(name).strip().lower()
-        if word not in (cls.RED, cls.YELLOW, *RED, *YELLOW):
-            raise NotationError(f'"{name}" is not a colour: write red (or x, 1) or yellow (or o, 2)')
-        return cls.RED if word in (cls.RED, *RED) else cls.YELLOW
+        if word in (cls.RED, "player_0", *RED):
+            return cls.RED
+        if word in (cls.YELLOW, "player_1", *YELLOW):
+            return cls.YELLOW
+        raise NotationError(f'"{name}" is not a colour: write red (or x, 1) or yellow (or o, 2)')
 
     @property
     def other(self) -> "Colour":
@@ -53,13 +63,29 @@ class Discs(NamedTuple):
 def read_grid(grid: Grid) -> Discs:
     if isinstance(grid, str):
         return _read_text(grid)
-    if not hasattr(grid, "keys"):
-        return Discs(*map(int, split_colours(_one_board(grid))))
+    if isinstance(grid, list | tuple) and len(grid) == HEIGHT and all(isinstance(row, str) for row in grid):
+        return _read_text("\n".join(grid))
+    if not isinstance(grid, Mapping):
+        red, yellow = split_colours(_one_board(grid))
+        return Discs(int(red), int(yellow))
     if "board" in grid:
-        return read_grid(grid["board"])._replace(to_move=Colour.named(grid["mark"]) if "mark" in grid else None)
-    if "observation" in grid and ("action_mask" in grid or "observer" in grid):
-        return _read_observation(grid)
-    raise NotationError('a board needs the key "board", or "observation" with "action_mask" or "observer"')
+        to_move = Colour.named(grid["mark"]) if "mark" in grid else None
+        board = grid["board"]
+        return read_grid(as_array(board) if isinstance(board, Mapping) else board)._replace(to_move=to_move)
+    if "observation" not in grid:
+        raise NotationError('a board needs the key "board" or "observation"')
+    if (shape := as_array(grid["observation"]).shape) != (HEIGHT, WIDTH, 2):
+        raise NotationError(f"the observation has shape {shape}, not {(HEIGHT, WIDTH, 2)}")
+    red, yellow = split_observations(grid)
+    return Discs(int(red), int(yellow))
+
+
+def read_uci(cells: str) -> Discs:
+    """The 42 letters of a UCI row, which runs up each column in turn."""
+    if len(cells) != CELLS or cells.strip("xob"):
+        raise NotationError(f"a UCI row has {CELLS} cells, each of them x, o or b")
+    backwards = cells[::-1]
+    return _discs([backwards[start : start + HEIGHT] for start in range(0, CELLS, HEIGHT)])
 
 
 def split_colours(cells: NDArray[Any]) -> tuple[Boards, Boards]:
@@ -67,7 +93,26 @@ def split_colours(cells: NDArray[Any]) -> tuple[Boards, Boards]:
     red, yellow = cells == 1, cells == 2
     if not (known := red | yellow | (cells == 0)).all():
         raise NotationError(f"a cell holds {cells[~known].tolist()[0]!r}: write 0 for empty, 1 for red, 2 for yellow")
-    return red @ _CELL_BITS, yellow @ _CELL_BITS
+    # Sums of distinct powers of two below 2**53 are exact in floats, whose matrix product is much the fastest.
+    return (red @ _CELL_BITS).astype(np.int64), (yellow @ _CELL_BITS).astype(np.int64)
+
+
+def split_observations(given: Grid) -> tuple[Boards, Boards]:
+    """The same for PettingZoo, whose planes hold the observer's discs and then the other's. Red always begins there."""
+    planes = as_array(given["observation"])
+    if planes.shape[-3:] != (HEIGHT, WIDTH, 2) or not ((planes == 0) | (planes == 1)).all():
+        raise NotationError(f"an observation is a {HEIGHT}x{WIDTH}x2 array of 0 and 1")
+    own, other = (split_colours(planes[..., side].reshape(*planes.shape[:-3], CELLS))[0] for side in (0, 1))
+    if (own & other).any():
+        raise NotationError("an observation has a cell that both players hold")
+    if "observer" in given:
+        red: Any = Colour.named(given["observer"]) is Colour.RED
+    elif "action_mask" in given and (masks := as_array(given["action_mask"])).shape == (*own.shape, WIDTH):
+        counts = np.bitwise_count(own), np.bitwise_count(other)
+        red = np.where(counts[0] == counts[1], (masks == 1).any(axis=-1), counts[0] > counts[1])
+    else:
+        raise NotationError(_WHOSE_VIEW)
+    return np.where(red, own, other), np.where(red, other, own)
 
 
 def as_array(values: object) -> NDArray[Any]:
@@ -80,43 +125,28 @@ def as_array(values: object) -> NDArray[Any]:
 def _one_board(grid: object) -> NDArray[Any]:
     cells = as_array(grid)
     if cells.shape == (HEIGHT, WIDTH, 2):
-        raise NotationError(
-            'a PettingZoo observation does not say whose turn it is: give a dict of "observation" and either '
-            '"action_mask" or "observer"'
-        )
+        raise NotationError(_WHOSE_VIEW)
     if cells.shape not in ((HEIGHT, WIDTH), (CELLS,)):
         raise NotationError(f"the board has shape {cells.shape}, but {_SHAPE}")
     return cells.ravel()
-
-
-def _read_observation(given: Grid) -> Discs:
-    """PettingZoo's planes hold the observer's discs and then the other's. Its first player is Red."""
-    planes = as_array(given["observation"])
-    if planes.shape != (HEIGHT, WIDTH, 2) or not np.isin(planes, (0, 1)).all() or planes.all(axis=2).any():
-        raise NotationError(f"an observation is a {HEIGHT}x{WIDTH}x2 array of 0 and 1, with at most one 1 to a cell")
-    own, other, _ = read_grid(planes[..., 0] + 2 * planes[..., 1])
-    if "observer" in given:
-        observer = given["observer"]
-        red = Colour.named({"player_0": "red", "player_1": "yellow"}.get(str(observer), observer)) is Colour.RED
-    elif own.bit_count() != other.bit_count():
-        red = own.bit_count() > other.bit_count()
-    else:
-        red = bool(as_array(given["action_mask"]).any())
-    return Discs(own, other) if red else Discs(other, own)
 
 
 def _read_text(text: str) -> Discs:
     lines = [line for line in (_SPACING.sub("", line) for line in _ROW_END.split(text.lower())) if line]
     uci = _UCI_ROW.fullmatch(lines[-1]) if lines else None
     if uci and (uci[2] or "b" in uci[1]) and not any(map(_UCI_ROW.fullmatch, lines[:-1])):
-        cells = "".join(uci[1][row::HEIGHT] for row in reversed(range(HEIGHT))).replace("b", EMPTY[0])
-    else:
-        cells = _cells(lines)
+        return read_uci(uci[1])
+    cells = _cells(lines)
     for symbols, meaning in ((EMPTY, "an empty cell"), (RED, "Red"), (YELLOW, "Yellow")):
         if len(used := sorted(set(cells).intersection(symbols))) > 1:
             raise NotationError(f'the grid has both "{used[0]}" and "{used[1]}" for {meaning}: use one symbol')
-    placed = list(zip(TOP_ROW_FIRST, cells, strict=True))
-    return Discs(*(sum(bit for bit, symbol in placed if symbol in symbols) for symbols in (RED, YELLOW)))
+    return _discs([cells[index::WIDTH] for index in reversed(range(WIDTH))])
+
+
+def _discs(columns: list[str]) -> Discs:
+    """Columns from right to left, each from the top and with a blank for the spare row, spell a bitboard in binary."""
+    cells = EMPTY[0].join(columns)
+    return Discs(int(cells.translate(_RED_DIGITS), 2), int(cells.translate(_YELLOW_DIGITS), 2))
 
 
 def _cells(lines: list[str]) -> str:

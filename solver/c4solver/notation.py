@@ -2,13 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from c4solver import legality
 from c4solver.errors import IllegalMoveError, NotationError, ZeroBasedError
 from c4solver.geometry import CELLS, HEIGHT, WIDTH
-from c4solver.grid import EMPTY, RED, YELLOW, Colour, read_grid
+from c4solver.grid import EMPTY, RED, YELLOW, Colour, Discs, read_grid
 from c4solver.position import Position
 
 Written: TypeAlias = Any
@@ -16,7 +16,7 @@ Written: TypeAlias = Any
 
 MAX_TEXT = 10_000
 
-_PLAIN_MOVES = re.compile(rf"[1-{WIDTH}]{{0,{CELLS - 1}}}")
+PLAIN_MOVES = re.compile(rf"[1-{WIDTH}]{{0,{CELLS - 1}}}")
 _SPACING = re.compile(r"""[\s,;\[\]()"']""")
 _DAMAGED = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+\.\d+(e\d+)?")
 _GRID_SYMBOLS = frozenset(EMPTY + RED + YELLOW)
@@ -50,53 +50,61 @@ class Setup:
 
 def read_position(given: Written, *, zero_based: bool = False, to_move: str | None = None) -> Setup:
     """Reads any notation. `to_move` is the colour whose turn it is; without it, Red began or has fewer discs."""
-    if isinstance(given, Setup):
-        return given
-    colour = None if to_move is None else Colour.named(to_move)
-    played = None
+    colour, found = None if to_move is None else Colour.named(to_move), parse(given, zero_based)
+    if isinstance(found, Setup):
+        return found if colour is None else replace(found, to_move=colour)
+    said = colour or found.to_move
+    mover, discs, colour = legality.check(found._replace(to_move=said))
+    return Setup(Position(mover, discs), colour, turn_assumed=not said and discs.bit_count() % 2 == 0)
+
+
+def parse(given: Written, zero_based: bool) -> Setup | Discs:
+    """Where moves lead if Red began, or else the discs of a grid, which may yet break the rules."""
     if isinstance(given, str):
+        if not zero_based and PLAIN_MOVES.fullmatch(given):
+            return _red_began(Position.from_moves(given), given)
         if len(given) > MAX_TEXT:
             raise NotationError(f"a position has at most {MAX_TEXT:,} characters")
         if given.lstrip().startswith("{"):
-            given = _read_json(given)
-        elif _PLAIN_MOVES.fullmatch(given) and not zero_based:
-            played, given = given, Position.from_moves(given)
-        elif not _is_grid(given):
-            played, given = _read_moves(given, zero_based)
+            return read_grid(_read_json(given))
+        return read_grid(given) if _is_grid(given) else _red_began(*_read_moves(given, zero_based))
     if isinstance(given, Position):
-        return Setup(given, colour or (Colour.YELLOW if given.ply % 2 else Colour.RED), played)
-    board = read_grid(given)
-    said = colour or board.to_move
-    mover, discs, colour = legality.check(board._replace(to_move=said))
-    return Setup(Position(mover, discs), colour, turn_assumed=not said and discs.bit_count() % 2 == 0)
+        return _red_began(given, None)
+    if isinstance(given, int | float):
+        raise NotationError(f"{given} is a number, which can lose moves: give move strings as text")
+    return given if isinstance(given, Setup | Discs) else read_grid(given)
 
 
 def read_column(given: object, *, zero_based: bool = False) -> int:
     """One move, written as in a move string."""
-    moves, _ = _read_moves(str(given).strip().removesuffix(".0"), zero_based)
+    _, moves = _read_moves(str(given).strip().removesuffix(".0"), zero_based)
     if len(moves) != 1:
         raise NotationError(f'"{given}" is not one column')
     return int(moves)
+
+
+def _red_began(position: Position, played: str | None) -> Setup:
+    return Setup(position, Colour.YELLOW if position.ply % 2 else Colour.RED, played)
 
 
 def _is_grid(text: str) -> bool:
     """Grids and moves share only b, 0, 1 and 2, and no game has more moves in three columns than they hold."""
     symbols = _SPACING.sub("", text.lower())
     drawn = sum(map(_GRID_SYMBOLS.__contains__, symbols))
-    if symbols.isdigit() and not set(symbols) <= _GRID_SYMBOLS:
-        return len(text.strip().splitlines()) >= HEIGHT and drawn >= CELLS
-    return drawn > 3 * HEIGHT or drawn + symbols.count("b") >= CELLS - WIDTH or set(symbols) > {".", "x"}
+    if symbols.isdigit():
+        return drawn > 3 * HEIGHT and ("0" in symbols or len(symbols) == CELLS)
+    return drawn > 3 * HEIGHT or drawn + symbols.count("b") >= CELLS - WIDTH or set(symbols) >= {".", "x"}
 
 
-def _read_moves(text: str, zero_based: bool) -> tuple[str, Position]:
-    """The moves as digits 1-7, and where they lead. Errors quote the moves as they were written."""
+def _read_moves(text: str, zero_based: bool) -> tuple[Position, str]:
+    """Where the moves lead, and the moves as digits 1-7. Errors quote the moves as they were written."""
     if _DAMAGED.fullmatch(text.strip().lower()):
         raise NotationError(f'"{text.strip()}" is a number that has lost its moves: store move strings as text')
     lines = [line for line in (_SPACING.sub("", line) for line in text.splitlines()) if line]
     written = "".join(lines)
     if 1 < len(lines) < len(written):
         raise NotationError(f"found {len(lines)} lines that are not a grid: give one position, with its moves on one")
-    if written[:1].isalpha():
+    if written and written[0] in "abcdefgABCDEFG":
         columns, table = "abcdefg", _FROM_LETTERS
     else:
         columns, table = ("0123456", _FROM_ZERO) if zero_based else ("1234567", {})
@@ -108,7 +116,7 @@ def _read_moves(text: str, zero_based: bool) -> tuple[str, Position]:
             raise IllegalMoveError(written, number, reason)
     moves = written.lower().translate(table)
     try:
-        return moves, Position.from_moves(moves)
+        return Position.from_moves(moves), moves
     except IllegalMoveError as error:
         reason = error.reason.replace(f"column {moves[error.number - 1]}", f"column {written[error.number - 1]}")
         raise IllegalMoveError(written, error.number, reason) from None

@@ -25,10 +25,11 @@ BookChoice = Book | str | PathLike[str] | bool | None
 _FIRST_ESTIMATE_DEPTH = 4
 _ESTIMATE_SHARE = 0.125
 _POLL_SECONDS = 0.01
+_ALREADY = Stop(0)
 
 
 class Lookup(NamedTuple):
-    """What is proven without a search. `columns` has seven entries, with None where no disc can be played."""
+    """What is proven, without the reasons. `columns` has seven entries, with None where no disc can be played."""
 
     value: Bounds
     columns: list[Bounds | None]
@@ -43,10 +44,7 @@ class Analyst:
 
     def lookup(self, position: Position) -> Lookup:
         """The bare scores, as fast as they can be had. It never searches."""
-        if self.book and self.book.exact and (columns := self.book.columns(position)):
-            return Lookup(max(filter(None, columns)), columns)
-        knowledge = Knowledge(self.book, self.solver)
-        return Lookup(knowledge.value(position), list(map(knowledge.columns(position).get, COLUMNS)))
+        return self.scores(position, stop=_ALREADY)
 
     def value(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> Bounds:
         """The position's bare score, which costs less than its columns do."""
@@ -55,14 +53,17 @@ class Analyst:
             return known
         return self.solver.bounds(position, exact=exact, known=known, stop=stop)
 
-    def columns(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> list[Bounds | None]:
-        """The bare column scores, as in `lookup` but searched where they must be."""
+    def scores(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> Lookup:
+        """The bare scores of the position and its columns, searched where they must be."""
         if self.book and self.book.exact and (columns := self.book.columns(position)):
-            return columns
+            return Lookup(max(filter(None, columns)), columns)
         knowledge = Knowledge(self.book, self.solver)
         if knowledge.open_columns(position, exact) and self._loaded(stop):
             deque(knowledge.prove_columns(position, exact, stop), maxlen=0)
-        return list(map(knowledge.columns(position).get, COLUMNS))
+        return Lookup(knowledge.value(position), list(map(knowledge.columns(position).get, COLUMNS)))
+
+    def columns(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> list[Bounds | None]:
+        return self.scores(position, exact=exact, stop=stop).columns
 
     def analyze(
         self, position: Written, *, exact: bool = True, line: bool = False, stop: Stop | None = None
