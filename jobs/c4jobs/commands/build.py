@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated
 
 import typer
@@ -35,8 +36,12 @@ def build(
     settings = load_settings(
         config, depth=depth, exact=exact, root=root, out=out, cpus=cpus, memory=memory, address=address
     )
-    with progress_display() as progress:
-        built = c4book.build(**settings.model_dump(), progress=progress)
+    try:
+        with progress_display() as progress:
+            built = c4book.build(**settings.model_dump(), progress=progress)
+    except KeyboardInterrupt:
+        print("Stopped. What is proven is kept: run the same command to resume.", file=sys.stderr)
+        raise
     print_built(built)
     run = built.runs[-1]
     print(

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c4book.book import encode_book
-from c4book.book.writer import Values
+from c4book.book import Values, encode_book
 from c4book.builds.errors import UnfinishedBuildError
 from c4book.builds.identity import Identity
 from c4book.builds.manifest import Run

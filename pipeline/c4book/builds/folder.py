@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pyarrow import fs
 
 from c4book.builds.errors import StorageError
-from c4book.files import atomic_output
+from c4book.files import OutputError, atomic_output
 from c4solver import InputError
 
 _S3 = "s3://"
@@ -34,7 +34,8 @@ class Folder:
             self.base = self.location[len(_S3) :].strip("/")
             if not self.base:
                 raise InputError(f'"{self.location}" names no bucket: write s3://bucket/prefix')
-            self.filesystem = _s3()
+            with self._naming("open", ""):
+                self.filesystem = _s3(self.base.partition("/")[0])
 
     def __str__(self) -> str:
         return self.location
@@ -92,15 +93,16 @@ class Folder:
     def _naming(self, action: str, name: str) -> Iterator[None]:
         try:
             yield
+        except OutputError as error:
+            raise StorageError(str(error)) from None
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno else " ".join(str(error).split())
             raise StorageError(f"cannot {action} {self.where(name)}: {cause}") from None
 
 
-def _s3() -> fs.FileSystem:
+def _s3(bucket: str) -> fs.FileSystem:
     """Keys come from where the AWS tools look for them."""
-    return fs.S3FileSystem(
-        endpoint_override=os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL"),
-        region=os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION"),
-        allow_delayed_open=True,
-    )
+    endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
+    region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
+    region = region or ("us-east-1" if endpoint else fs.resolve_s3_region(bucket))
+    return fs.S3FileSystem(endpoint_override=endpoint, region=region, allow_delayed_open=True)

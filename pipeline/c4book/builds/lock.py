@@ -1,13 +1,15 @@
 """Lets one process at a time write to a build's folder."""
 
+import fcntl
+import math
+import re
 import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-
-import filelock
+from typing import BinaryIO
 
 from c4book.builds.errors import BuildRunningError, StorageError
 from c4book.builds.folder import Folder
@@ -15,6 +17,7 @@ from c4book.builds.folder import Folder
 NAME = ".c4book.lock"
 LEASE_SECONDS = 60.0
 _SETTLE_SECONDS = 1.0
+_GLANCE_SECONDS = 0.1
 
 
 def writing_to(folder: Folder) -> AbstractContextManager[Callable[[], None]]:
@@ -27,25 +30,35 @@ def is_held(folder: Folder) -> bool:
     if not folder.is_local:
         return _lease_left(folder) > 0
     try:
-        with filelock.FileLock(folder.path(NAME), timeout=0):
-            return False
-    except filelock.Timeout:
-        return True
+        with Path(folder.path(NAME)).open("rb") as file:
+            return not _try_flock(file, fcntl.LOCK_SH)
+    except FileNotFoundError:
+        return False
 
 
 @contextmanager
 def _flock(folder: Folder) -> Iterator[Callable[[], None]]:
     """The system drops this lock when its process ends, however it ends."""
-    Path(folder.base).mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder.path(NAME))
     try:
-        lock.acquire(timeout=0.5)
-    except filelock.Timeout:
-        raise BuildRunningError(f"another build is running in {folder}") from None
-    try:
+        Path(folder.base).mkdir(parents=True, exist_ok=True)
+        file = Path(folder.path(NAME)).open("ab")  # noqa: SIM115
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise StorageError(f"cannot write to {folder}: {cause}") from None
+    with file:
+        if not _try_flock(file, fcntl.LOCK_EX):
+            time.sleep(_GLANCE_SECONDS)  # `is_held` takes the lock too, for a moment
+            if not _try_flock(file, fcntl.LOCK_EX):
+                raise BuildRunningError(f"another build is running in {folder}")
         yield lambda: None
-    finally:
-        lock.release()
+
+
+def _try_flock(file: BinaryIO, kind: int) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 @contextmanager
@@ -53,7 +66,7 @@ def _lease(folder: Folder) -> Iterator[Callable[[], None]]:
     """S3 has no locks, so the holder keeps rewriting a file with its name and the time at which its claim expires."""
     if (left := _lease_left(folder)) > 0:
         raise BuildRunningError(
-            f"another build is running in {folder}; if it has crashed, its lease expires in {left:.0f} s"
+            f"another build is running in {folder}; if it has crashed, its lease expires in {math.ceil(left)} s"
         )
     lease = _Lease(folder)
     lease.write()
@@ -78,7 +91,7 @@ class _Lease:
         self.ended = threading.Event()
 
     def write(self) -> None:
-        self._folder.write(NAME, f"{self._holder} {time.time() + LEASE_SECONDS}".encode())
+        self._folder.write(NAME, f"{self._holder} {time.time() + LEASE_SECONDS:.3f}".encode())
 
     def is_ours(self) -> bool:
         return (self._folder.read(NAME) or b"").startswith(self._holder.encode())
@@ -100,5 +113,5 @@ class _Lease:
 
 
 def _lease_left(folder: Folder) -> float:
-    claim = folder.read(NAME)
-    return float(claim.split()[1]) - time.time() if claim else 0
+    claim = re.fullmatch(rb"\w+ (\d+\.\d+)", folder.read(NAME) or b"")
+    return float(claim[1]) - time.time() if claim else 0

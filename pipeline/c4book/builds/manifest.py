@@ -13,6 +13,8 @@ NAME = "manifest.json"
 FORMAT = "c4book build"
 FORMAT_VERSION = 1
 
+_REMEDY = "Delete it and run the same `c4book build` again, which keeps what is proven"
+
 
 class Ply(BaseModel):
     """One ply's counts (see `Census`) and its shards: their size in boards, and the rows of each."""
@@ -58,11 +60,11 @@ class Manifest(BaseModel):
         try:
             content = dict(json.loads(data))
         except (ValueError, TypeError):
-            raise DamagedBuildError(f"{where} is damaged: it is not a JSON object") from None
+            raise DamagedBuildError(f"{where} is damaged: it is not a JSON object. {_REMEDY}") from None
         if (version := content.get("format_version")) != FORMAT_VERSION:
             raise NotABuildError(f"{where} has format {version}, and this c4book reads format {FORMAT_VERSION}")
         if content.pop("checksum", None) != _checksum(content):
-            raise DamagedBuildError(f"{where} is damaged: it does not match its checksum")
+            raise DamagedBuildError(f"{where} is damaged: it does not match its checksum. {_REMEDY}")
         return cls.model_validate(content)
 
 

@@ -37,18 +37,27 @@ _BLANK = "0" * 64
 
 def table_of(shard: Shard, listing: Listing, values: NDArray[np.int8], nodes: Boards) -> pa.Table:
     """A shard's rows. `values` are scores if the build is exact, and otherwise their signs."""
-    root = np.frombuffer(shard.identity.root.encode(), np.uint8)
-    digits = np.hstack([np.tile(root, (len(values), 1)), listing.orders + ord("0")])
-    ends = np.arange(len(values) + 1, dtype=np.int32) * shard.ply
     columns = {
         "key": listing.keys,
-        "moves": pa.StringArray.from_buffers(len(values), pa.py_buffer(ends), pa.py_buffer(digits.tobytes())),
-        "outcome": _OUTCOMES.take(np.sign(values) + 1),
+        "moves": move_strings(shard.identity.root, listing.orders),
+        "outcome": outcome_names(values),
         "score": values if shard.identity.exact else pa.nulls(len(values), pa.int8()),
         "symmetric": listing.keys == bitboard.mirror(listing.keys),
         "nodes": nodes,
     }
     return pa.table(columns, SCHEMA)
+
+
+def move_strings(root: str, orders: NDArray[np.uint8]) -> pa.Array:
+    """For each row of columns, the moves `root` and then those."""
+    digits = np.hstack([np.tile(np.frombuffer(root.encode(), np.uint8), (len(orders), 1)), orders + ord("0")])
+    ends = np.arange(len(orders) + 1, dtype=np.int32) * digits.shape[1]
+    return pa.StringArray.from_buffers(len(orders), pa.py_buffer(ends), pa.py_buffer(digits.tobytes()))
+
+
+def outcome_names(values: NDArray[np.int8]) -> pa.Array:
+    """Win, draw or loss, for each score."""
+    return _OUTCOMES.take(np.sign(values) + 1)
 
 
 def value_column(exact: bool) -> str:

@@ -8,8 +8,7 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from c4book.book import Book, Header
-from c4book.book.writer import Values
+from c4book.book import Book, Header, Values
 from c4book.builds import manifest, parquet
 from c4book.builds.errors import DamagedBuildError, NotABuildError, UnfinishedBuildError
 from c4book.builds.folder import FileInfo, Folder
@@ -34,12 +33,19 @@ class Build:
 
     def __init__(self, location: str | os.PathLike[str] | Folder) -> None:
         self.folder = location if isinstance(location, Folder) else Folder(location)
+        try:
+            self.manifest = self._read_manifest()
+        except DamagedBuildError:
+            # S3 is asked for a file's size and then for its bytes, and a running build may replace it in between.
+            self.manifest = self._read_manifest()
+        self.identity = self.manifest.identity
+        self.header = Header(self.identity.depth, self.identity.exact, self.identity.root)
+
+    def _read_manifest(self) -> Manifest:
         data = self.folder.read(manifest.NAME)
         if data is None:
             raise NotABuildError(f"{self.folder} holds no build: it has no {manifest.NAME}")
-        self.manifest = Manifest.decode(data, self.folder.where(manifest.NAME))
-        self.identity = self.manifest.identity
-        self.header = Header(self.identity.depth, self.identity.exact, self.identity.root)
+        return Manifest.decode(data, self.folder.where(manifest.NAME))
 
     def shards(self, ply: int | None = None) -> list[Shard]:
         """The shards of one ply or of all, written or not. There are none until the positions are enumerated."""

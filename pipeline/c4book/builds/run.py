@@ -109,7 +109,7 @@ class _Log:
         run.search_seconds += proved.seconds
         run.search_nodes += proved.nodes
         run.machines = max(run.machines, len(workers.tables))
-        run.threads = max(run.threads, sum(worker.threads for worker in workers.tables))
+        run.threads = max(run.threads, workers.threads)
         run.table_bytes = max([run.table_bytes, *workers.tables.values()])
         if time.monotonic() - self._saved > _SAVE_SECONDS:
             self._save()

@@ -62,10 +62,13 @@ def shards_of(identity: Identity, ply: int) -> list[Shard]:
     boards = len(_numbers(identity, ply))
     size = _LARGEST_SHARD
     if ply == identity.depth:
-        # A search costs about half as much with each disc more, so this many boards take some seconds at any depth.
-        affordable = 1 << (ply if identity.exact else ply + 1)
-        size = min(size, affordable, max(math.ceil(boards / _ENOUGH_SHARDS), _FEW_BOARDS))
+        size = min(affordable(identity), max(math.ceil(boards / _ENOUGH_SHARDS), _FEW_BOARDS))
     return [Shard(identity, ply, number, size) for number in range(math.ceil(boards / size))]
+
+
+def affordable(identity: Identity) -> int:
+    """How many positions of the deepest ply take some seconds to prove. Each disc more about halves a search."""
+    return min(1 << (identity.depth if identity.exact else identity.depth + 1), _LARGEST_SHARD)
 
 
 def positions(shard: Shard) -> Listing:

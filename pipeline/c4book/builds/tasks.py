@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from c4book.builds import parquet, shards
 from c4book.builds.shards import Census, Listing, Shard
-from c4solver import Solver, Stop
+from c4solver import SearchStoppedError, Solver, Stop
 
 
 class Proved(NamedTuple):
@@ -14,6 +14,23 @@ class Proved(NamedTuple):
     file: bytes
     seconds: float
     nodes: int
+
+
+class Sample(NamedTuple):
+    """Some neighbours among a shard's positions, and the most seconds to spend on them."""
+
+    shard: Shard
+    rows: slice
+    seconds: float
+
+    def __str__(self) -> str:
+        return f"a sample of {self.shard}"
+
+
+class Timing(NamedTuple):
+    positions: int
+    seconds: float
+    finished: bool
 
 
 def count(_solver: Solver, shard: Shard, _stop: Stop) -> Census:
@@ -32,3 +49,14 @@ def prove(solver: Solver, shard: Shard, stop: Stop) -> Proved:
     seconds = time.perf_counter() - start
     file = parquet.encode(shard, parquet.table_of(shard, listing, values, nodes), seconds)
     return Proved(file, seconds, int(nodes.sum()))
+
+
+def time_sample(solver: Solver, sample: Sample, _stop: Stop) -> Timing:
+    keys = shards.positions(sample.shard).keys[sample.rows]
+    solver.warm_up()
+    start, finished = time.perf_counter(), True
+    try:
+        solver.prove(keys, exact=sample.shard.identity.exact, stop=Stop(sample.seconds))
+    except SearchStoppedError:
+        finished = False
+    return Timing(len(keys), time.perf_counter() - start, finished)

@@ -2,16 +2,18 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from c4book.builds import lock, manifest
+from c4book.book import BookError
+from c4book.builds import lock, manifest, parquet
 from c4book.builds.errors import OtherBuildError
 from c4book.builds.folder import Folder
 from c4book.builds.identity import Identity
 from c4book.builds.manifest import Manifest
-from c4book.builds.reader import BOOK, POSITIONS, Build
+from c4book.builds.reader import BOOK, POSITIONS, Build, file_name
+from c4book.builds.shards import shards_of
 
 _WRITERS = 16
 _LEFT_BY_A_CRASH = re.compile(r"(.*/)?\.(part-\d+\.parquet|manifest\.json|book\.c4b)\.[0-9a-f]{8}\.tmp")
@@ -51,6 +53,7 @@ def writing(folder: Folder, identity: Identity) -> Iterator[Writer]:
             if _LEFT_BY_A_CRASH.fullmatch(name):
                 folder.delete(name)
         writer = Writer(Build(folder), pool, check_lock)
+        _refuse_other_book(writer.build)
         yield writer
         writer.flush()
 
@@ -61,7 +64,25 @@ def _refuse_other_content(folder: Folder, identity: Identity) -> bool:
         if differences := Build(folder).identity.differences(identity):
             raise OtherBuildError(f"{folder} holds a build with {'; '.join(differences)}: choose another --out")
         return True
-    if folder.info(BOOK) or folder.files(POSITIONS):
-        found = BOOK if folder.info(BOOK) else f"files in {POSITIONS}/"
+    files = folder.files(POSITIONS)
+    if (files or folder.info(BOOK)) and not _has_own_shard(folder, identity, files):
+        found = f"files in {POSITIONS}/" if files else BOOK
         raise OtherBuildError(f"{folder} has {found} but no {manifest.NAME}: choose another --out")
     return False
+
+
+def _has_own_shard(folder: Folder, identity: Identity, files: Container[str]) -> bool:
+    """A shard's checksum names its build, so one that has lost its manifest is still known."""
+    shards = (shard for shard in shards_of(identity, identity.depth) if file_name(shard) in files)
+    return any(parquet.is_intact(shard, folder.read(file_name(shard)) or b"") for shard in shards)
+
+
+def _refuse_other_book(build: Build) -> None:
+    """A book that does not open counts as the build's own, damaged, only if the build ever wrote one."""
+    if build.folder.info(BOOK):
+        try:
+            ours = build.book().header == build.header
+        except BookError:
+            ours = any(run.finished for run in build.manifest.runs)
+        if not ours:
+            raise OtherBuildError(f"{build.folder.where(BOOK)} is not this build's book: move it away first")

@@ -3,24 +3,32 @@
 import importlib.metadata
 import logging
 import os
+import re
 import secrets
-from collections.abc import Iterator
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 from unittest import mock
 
 from c4book.cluster.errors import ClusterError, NodeRefusedError, WorkerLostError, WorkFailedError
 from c4book.cluster.worker import Task, Worker
+from c4solver import InputError
 
 # Ray reads this as it is imported. Under `uv run` it would ship the working folder, and start workers through uv.
 os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
 
 import ray
 from ray._private import node as ray_node
-from ray._private import ray_constants
-from ray.exceptions import RayError, RayTaskError
+from ray._private import ray_constants, services
+from ray._private.authentication.authentication_token_setup import ensure_token_if_auth_enabled
+from ray.exceptions import AuthenticationError, RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+Result = TypeVar("Result")
 Call = Any
 """A call that is under way on a node."""
 
@@ -31,6 +39,8 @@ LOCAL_NODE: dict[str, Any] = {
     "resources": {"TPU": 0},
     "object_store_memory": 256 << 20,
 }
+_ANSWER_SECONDS = 3
+_STDERR = 2
 _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
 
 
@@ -62,20 +72,94 @@ def loopback_only() -> Iterator[None]:
             _forget_token()
 
 
+def checked_address(address: str) -> str:
+    """The HOST:PORT of a cluster that this process can join. Ray itself retries for minutes, and names no cause."""
+    if address == "auto":
+        address = os.environ.get("RAY_ADDRESS", "")
+        if not address:
+            raise InputError('the address "auto" needs RAY_ADDRESS, which `ray job submit` sets: give HOST:PORT')
+    parts = re.fullmatch(r"(?:\[([0-9a-fA-F:]+)\]|([\w.-]+)):(\d{4,5})", address)
+    if not parts or not 1024 <= int(parts[3]) < 1 << 16:
+        raise InputError(f'"{address}" is not the address of a Ray cluster: write HOST:PORT, such as 10.0.0.1:6379')
+    try:
+        _promptly(lambda: socket.create_connection((parts[1] or parts[2], int(parts[3])), _ANSWER_SECONDS).close())
+    except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", None) or "no answer"
+        raise ClusterError(f"cannot reach a cluster at {address}: {cause}") from None
+    try:
+        with _muted_stderr():
+            members = _promptly(lambda: _node_ids(address))
+    except AuthenticationError:
+        raise ClusterError(f"wrong or missing token for the cluster at {address}: set RAY_AUTH_TOKEN") from None
+    except (TimeoutError, RayError):
+        raise ClusterError(f"something listens at {address}, but does not answer as a Ray cluster's head") from None
+    if not members & set(services.find_node_ids()):  # type: ignore[no-untyped-call]
+        raise ClusterError(
+            f"this machine is not a node of the cluster at {address}: run the command on one, or by `ray job submit`"
+        )
+    return address
+
+
 @contextmanager
-def connection(address: str | None, cpus: int) -> Iterator[None]:
-    """Joins the cluster at `address` or, without one, runs a Ray of our own with this many cores."""
+def connection(address: str | None) -> Iterator[None]:
+    """Joins the cluster at `address` or, without one, runs a Ray of our own."""
     if ray.is_initialized():
         raise ClusterError("this process is already connected to Ray: call ray.shutdown() first")
     with ExitStack() as stack:
         if address is None:
             stack.enter_context(loopback_only())
         stack.callback(ray.shutdown, wait_for_processes=True)
-        if address is None:
-            ray.init(address="local", num_cpus=cpus, **LOCAL_NODE, **_QUIET)
-        else:
-            ray.init(address=address, **_QUIET)
+        try:
+            _start() if address is None else _join(address)
+        except (ConnectionError, RuntimeError, RayError) as error:
+            raise ClusterError(f"cannot {'join' if address else 'start'} Ray: {_first_line(error)}") from None
         yield
+
+
+def _start() -> None:
+    # Ray starts a process for each core that it is told of, and we need just one. Nor is there a use for an autoscaler.
+    with mock.patch.object(ray_node.Node, "start_monitor"), mock.patch.object(ray_node.Node, "start_log_monitor"):
+        ray.init(address="local", num_cpus=1, **LOCAL_NODE, **_QUIET)
+
+
+def _join(address: str) -> None:
+    # Ray would swap a loopback address for the one that routes to a public DNS server. Use the address as it is given.
+    with mock.patch.object(services, "resolve_ip_for_localhost", lambda host: host):
+        ray.init(address=address, **_QUIET)
+
+
+def _node_ids(address: str) -> set[str]:
+    _forget_token()
+    ensure_token_if_auth_enabled(create_token_if_missing=False)  # without any, the next line aborts the process
+    nodes = ray._raylet.GcsClient(address=address).get_all_node_info(timeout=_ANSWER_SECONDS)  # type: ignore[attr-defined]
+    return {node.hex() for node in nodes}
+
+
+@contextmanager
+def _muted_stderr() -> Iterator[None]:
+    """Until it is connected, Ray's C++ logs straight to the terminal."""
+    saved = os.dup(_STDERR)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), _STDERR)
+        yield
+    finally:
+        os.dup2(saved, _STDERR)
+        os.close(saved)
+
+
+def _promptly(call: Callable[[], Result]) -> Result:
+    """Raises TimeoutError rather than wait for a call that has no timeout of its own."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future.result(_ANSWER_SECONDS)
 
 
 def live_nodes() -> list[Node]:
@@ -89,14 +173,14 @@ def live_nodes() -> list[Node]:
 
 
 class RemoteWorker:
-    """The worker process of one node. `started` is the call that checks the node and returns its table's size."""
+    """The worker process of one node. `started` is the call that checks the node and makes its solver."""
 
     def __init__(self, node: Node, threads: int, memory: int | None) -> None:
         self.node, self.threads = node, threads
         self._actor = (
             _actor_class()
             .options(
-                num_cpus=threads,
+                num_cpus=min(threads, node.cpus),
                 max_concurrency=threads + 1,  # so that `stop` never queues behind the searches
                 scheduling_strategy=NodeAffinitySchedulingStrategy(node.id, soft=False),
             )
@@ -115,9 +199,9 @@ class RemoteWorker:
 
 
 def wait(calls: list[Call], seconds: float) -> list[Call]:
-    """One of the calls, as soon as it has ended; none if that takes longer than `seconds`."""
-    ended, _ = ray.wait(calls, timeout=seconds)
-    return list(ended)
+    """The calls that have ended, as soon as one has; none if that takes longer than `seconds`."""
+    ray.wait(calls, timeout=seconds)
+    return list(ray.wait(calls, num_returns=len(calls), timeout=0)[0])
 
 
 def result(call: Call) -> Any:
@@ -140,7 +224,7 @@ def _actor_class() -> Any:
         def start(self, version: str, memory: int | None) -> Any:
             found = [package.version for package in importlib.metadata.distributions(name="c4book")][:1]
             if found != [version]:
-                raise ImportError(f"it has c4book {found[0] if found else 'not installed'}, and this is {version}")
+                raise ImportError(f"it has {f'c4book {found[0]}' if found else 'no c4book'}, not {version}")
             self.worker = getattr(importlib.import_module(module), name)()
             return self.worker.start(memory)
 

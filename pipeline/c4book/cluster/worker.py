@@ -1,14 +1,24 @@
 """What runs on each node: one solver, and so one table, for all its threads."""
 
+import logging
+import queue
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from logging.handlers import QueueHandler
+from typing import Any, NamedTuple
 
 from c4book.cluster.errors import NodeRefusedError, WorkFailedError
 from c4solver import InputError, Solver, Stop
 
 Task = Callable[[Solver, Any, Stop], Any]
+
+
+class Started(NamedTuple):
+    table_bytes: int
+    news: str | None
+    """What the solver has to say, such as that it is compiling."""
 
 
 class Worker:
@@ -18,13 +28,18 @@ class Worker:
         self._stops: defaultdict[int, Stop] = defaultdict(Stop)
         self._lock = threading.Lock()
 
-    def start(self, memory: int | None) -> int:
-        """Makes the solver, and returns the size of its table."""
+    def start(self, memory: int | None) -> Started:
+        """Makes the solver. Returns when it is loaded, or as soon as it says that loading will take a while."""
         try:
             self._solver = Solver(memory)
         except InputError as error:
             raise NodeRefusedError(str(error)) from None
-        return self._solver.memory
+        records: queue.SimpleQueue[logging.LogRecord | None] = queue.SimpleQueue()
+        logging.getLogger("c4solver").addHandler(QueueHandler(records))
+        logging.getLogger("c4solver").setLevel(logging.INFO)
+        ThreadPoolExecutor(1).submit(self._solver.warm_up).add_done_callback(lambda _: records.put(None))
+        record = records.get()
+        return Started(self._solver.memory, record.getMessage() if record else None)
 
     def run(self, batch: int, task: Task, item: object) -> object:
         try:

@@ -13,7 +13,7 @@ from c4book.cluster import ray_link
 from c4book.cluster.errors import ClusterError, NodeRefusedError, WorkerLostError, WorkFailedError
 from c4book.cluster.ray_link import Call, Node, RemoteWorker
 from c4book.cluster.runs import Runs
-from c4solver import Solver, Stop
+from c4solver import InputError, Solver, Stop
 from c4solver.machine import available_cpus
 from c4solver.sizes import parse_size
 
@@ -35,13 +35,18 @@ class Workers:
     """
 
     def __init__(self, address: str | None = None, cpus: int | None = None, memory: int | str | None = None) -> None:
-        self._address, self._cpus = address, cpus
-        self._memory = None if memory is None else parse_size(memory)
+        if cpus is not None and cpus < 1:
+            raise InputError(f"cpus must be at least 1, not {cpus}")
+        self._cpus, self._memory = cpus, None if memory is None else parse_size(memory)
+        if address is None:
+            Solver(self._memory)  # refuses a table that does not fit
+        self._address = None if address is None else ray_link.checked_address(address)
         self._stack = ExitStack()
         self._starting: dict[Call, RemoteWorker] = {}
         self.tables: dict[RemoteWorker, int] = {}
         """The workers that are ready, and the size of each one's table."""
         self._failed_starts: Counter[Node] = Counter()
+        self._last_failed_start = ""
         self._batches = itertools.count()
         self._founders: list[Node] | None = None
         self._last_look = self._last_staffed = -math.inf
@@ -52,10 +57,15 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def threads(self) -> int:
+        """How many threads are at work, on all nodes together."""
+        return len(self._threads())
+
     def connect(self) -> None:
         """Starts or joins Ray now, if that has not been done."""
         if self._founders is None:
-            self._stack.enter_context(ray_link.connection(self._address, self._cpus or available_cpus()))
+            self._stack.enter_context(ray_link.connection(self._address))
             self._founders = ray_link.live_nodes()
             if not self._founders:
                 log.info("Waiting for a node with cores to join the cluster.")
@@ -80,12 +90,15 @@ class Workers:
         try:
             while len(batch.done) < len(items):
                 self._look_for_nodes()
+                results: list[tuple[int, Result]] = []
                 batch.keep_busy(self._threads())
                 for call in self._wait(list(batch.calls)):
                     if call in self._starting:
                         self._welcome(call)
                     else:
-                        yield from self._collect(batch, call)
+                        results += self._collect(batch, call)
+                batch.keep_busy(self._threads())  # so that no thread waits for what the caller does with a result
+                yield from results
         finally:
             for worker in self.tables:
                 worker.stop(batch.number)
@@ -115,7 +128,6 @@ class Workers:
         else:
             if index not in batch.done:
                 batch.done.add(index)
-                batch.keep_busy(self._threads())
                 yield index, result
 
     def _look_for_nodes(self) -> None:
@@ -123,26 +135,32 @@ class Workers:
             return
         self._last_look = time.monotonic()
         staffed = {worker.node for worker in (*self.tables, *self._starting.values())}
-        for node in ray_link.live_nodes():
-            if node not in staffed and self._failed_starts[node] < ATTEMPTS:
-                worker = RemoteWorker(node, min(self._cpus or node.cpus, node.cpus), self._memory)
+        nodes = ray_link.live_nodes()
+        fit = [node for node in nodes if self._failed_starts[node] < ATTEMPTS]
+        if nodes and not fit:
+            raise ClusterError(f"no node can run a worker: {self._last_failed_start}")
+        for node in fit:
+            if node not in staffed:
+                cores = node.cpus if self._address else available_cpus()
+                worker = RemoteWorker(node, min(self._cpus or cores, cores), self._memory)
                 self._starting[worker.started] = worker
 
     def _welcome(self, call: Call) -> None:
         """A node that was there from the start must be fit to work. A later one that is not is left out."""
         worker = self._starting.pop(call)
         try:
-            self.tables[worker] = ray_link.result(call)
-        except WorkerLostError:
+            self.tables[worker], news = ray_link.result(call)
+        except (WorkerLostError, NodeRefusedError) as error:
             worker.kill()
-            self._failed_starts[worker.node] += 1
-        except NodeRefusedError as error:
-            worker.kill()
-            self._failed_starts[worker.node] = ATTEMPTS
-            refusal = f"node {worker.node.name} is refused: {error}"
-            if worker.node in (self._founders or ()):
-                raise NodeRefusedError(refusal) from None
-            log.warning("%s", refusal)
+            self._last_failed_start = f"node {worker.node.name} is refused: {error}"
+            self._failed_starts[worker.node] += ATTEMPTS if isinstance(error, NodeRefusedError) else 1
+            if self._failed_starts[worker.node] >= ATTEMPTS:
+                if worker.node in (self._founders or ()):
+                    raise NodeRefusedError(self._last_failed_start) from None
+                log.warning("%s", self._last_failed_start)
+        else:
+            if news:
+                log.info("%s", f"Node {worker.node.name}: {news}" if self._address else news)
 
 
 class _Batch:
@@ -156,13 +174,19 @@ class _Batch:
         self._failures: Counter[int] = Counter()
 
     def keep_busy(self, threads: list[Thread]) -> None:
+        """Threads that find nothing left repeat what another node is still at, so a slow one cannot hold up the end."""
         busy = {thread for thread, _ in self.calls.values()}
+        stragglers = None
         for thread in threads:
             if thread not in busy:
                 index = self._runs.take(thread)
-                index = self._straggler(thread[0]) if index is None else index
-                if index is not None:
-                    self.calls[thread[0].run(self.number, self._task, self._items[index])] = thread, index
+                if index is None:
+                    stragglers = self._stragglers() if stragglers is None else stragglers
+                    index = next((index for index, worker in stragglers.items() if worker is not thread[0]), None)
+                    if index is None:
+                        continue
+                    del stragglers[index]
+                self.calls[thread[0].run(self.number, self._task, self._items[index])] = thread, index
 
     def failed(self, index: int, cause: str) -> None:
         if index in self.done:
@@ -172,8 +196,9 @@ class _Batch:
             raise WorkFailedError(f"{self._items[index]!s:.80} failed {ATTEMPTS} times, last {cause}")
         self._runs.give_back(index)
 
-    def _straggler(self, worker: RemoteWorker) -> int | None:
-        """The oldest item that only one other node is at, so that a slow or frozen node cannot hold up the end."""
+    def _stragglers(self) -> dict[int, RemoteWorker]:
+        """The items that are under way just once, oldest first, and where."""
         copies = Counter(index for _, index in self.calls.values())
-        others = (index for (owner, _), index in self.calls.values() if owner is not worker)
-        return next((index for index in others if copies[index] == 1 and index not in self.done), None)
+        return {
+            index: worker for (worker, _), index in self.calls.values() if copies[index] == 1 and index not in self.done
+        }
