@@ -1,11 +1,14 @@
 """Small builds for tests."""
 
+import functools
+import tempfile
+from pathlib import Path
 from unittest import mock
 
 import c4book
 from c4solver import Solver, Stop
 
-# Nearly free to prove, in some thirty shards, with wins, draws and losses.
+# Nearly free to prove, in some twenty shards, with wins, draws and losses.
 TOY = {"root": "44444412555551", "depth": 18, "exact": True}
 TOY_FLAGS = ["--root", TOY["root"], "--depth", TOY["depth"], "--exact", "--memory", "16MB"]
 
@@ -35,3 +38,10 @@ def build_here(out, **settings):
     """`c4book.build`, without the seconds that it takes to start Ray."""
     with mock.patch("c4book.builds.run.Workers", WorkersHere):
         return c4book.build(out=out, **settings)
+
+
+@functools.cache
+def toy_book():
+    """The bytes of the book of an undisturbed build of TOY."""
+    with tempfile.TemporaryDirectory() as folder:
+        return Path(build_here(folder, **TOY).book).read_bytes()
