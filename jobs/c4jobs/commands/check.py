@@ -1,0 +1,45 @@
+from typing import Annotated
+
+import typer
+
+from c4jobs.options import Cpus, Memory
+from c4jobs.progress import progress_display
+
+
+def check(
+    target: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="DIR-or-BOOK", help="A build's folder, s3://bucket/prefix or a book. [default: the book that ships]"
+        ),
+    ] = None,
+    sample: Annotated[
+        int | None,
+        typer.Option("--sample", min=0, metavar="N", help="Positions to prove again. [default: what 10 s allow]"),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option("--seed", min=0, metavar="N", help="Draw the same sample as an earlier check.")
+    ] = None,
+    cpus: Cpus = None,
+    memory: Memory = None,
+) -> None:
+    """Check that a build or a book is whole and right, and say what that does not cover.
+
+    Checks checksums, completeness, that each value follows from its children's, and the published counts. Then proves
+    a sample of the deepest ply again, by a search without the follow-up rules or the learned ordering.
+    Exits 1 on a fault.
+
+    Example: c4book check outputs/depth-10-wdl
+    """
+    import c4book
+
+    with progress_display() as progress:
+        report = c4book.check(target, sample=sample, seed=seed, cpus=cpus, memory=memory, progress=progress)
+    for finding in report.findings:
+        print(f"{'ok' if finding.passed else 'FAILED':<7}{finding.name:<18}{finding.detail}")
+    print("\nNot covered:")
+    for gap in report.not_covered:
+        print(f"- {gap}")
+    print(f"\n{report.name} {'passes' if report.passed else 'FAILS'} the check.")
+    if not report.passed:
+        raise typer.Exit(1)

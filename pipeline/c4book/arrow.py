@@ -1,0 +1,40 @@
+"""Between a book's numbers and the Arrow columns that people read."""
+
+import numpy as np
+import pyarrow as pa
+
+from c4book.book import ABSENT, Values
+from c4solver import Outcome, Position, bitboard
+from c4solver.bitboard import Boards
+from c4solver.geometry import BOARD, CELLS, COLUMNS, HEIGHT, cell
+
+_OUTCOMES = pa.array([Outcome.of(sign).value for sign in (-1, 0, 1)])
+# By character, the bottom cell of its column. Any other character sets a cell off the board.
+_BOTTOM_CELLS = np.full(256, cell(1, HEIGHT + 1))
+_BOTTOM_CELLS[[ord(str(column)) for column in COLUMNS]] = [cell(column, 1) for column in COLUMNS]
+
+
+def scores(values: Values, exact: bool = True) -> pa.Array:
+    """Null where a value is absent, or not exact."""
+    return pa.array(values, mask=values == ABSENT) if exact else pa.nulls(len(values), pa.int8())
+
+
+def outcomes(values: Values) -> pa.Array:
+    return _OUTCOMES.take(pa.array(np.sign(values) + 1, mask=values == ABSENT))
+
+
+def replay(moves: pa.ChunkedArray) -> tuple[Boards, Boards]:
+    """The `mover` and `discs` after each string, as from `Position.from_moves`, whose errors it raises."""
+    strings = moves.cast(pa.large_string()).combine_chunks()
+    _, offsets, characters = strings.buffers()
+    ends = np.frombuffer(offsets, np.int64)[strings.offset :][: len(strings) + 1]
+    text, lengths = np.frombuffer(characters or b"", np.uint8), np.diff(ends)
+    mover, discs = np.zeros((2, len(strings)), np.int64)
+    for number in range(min(lengths.max(initial=0), CELLS + 1)):
+        playing = number < lengths
+        mover ^= discs * playing
+        discs |= (discs + _BOTTOM_CELLS[text.take(ends[:-1] + number, mode="clip")]) * playing
+    # Only a string that ends the game, or breaks a rule, needs a closer look.
+    for row in np.flatnonzero((discs & ~BOARD) | bitboard.fours(mover) | bitboard.fours(mover ^ discs)):
+        Position.from_moves(strings[row].as_py())
+    return mover, discs

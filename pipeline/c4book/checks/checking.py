@@ -1,0 +1,58 @@
+"""Runs every check that applies to a build or a book."""
+
+import os
+from pathlib import Path
+
+from c4book.book import Book, DamagedBookError
+from c4book.builds.errors import DamagedBuildError
+from c4book.checks.published import check_published
+from c4book.checks.report import Report
+from c4book.checks.sample import check_sample
+from c4book.checks.tree import check_tree
+from c4book.progress import Progress, no_progress
+from c4solver import InputError, Solver
+from c4solver.machine import available_cpus
+
+
+def check(
+    target: str | os.PathLike[str] | None = None,
+    *,
+    sample: int | None = None,
+    seed: int | None = None,
+    cpus: int | None = None,
+    memory: int | str | None = None,
+    progress: Progress = no_progress,
+) -> Report:
+    """Checks a build's folder, a build at s3://bucket/prefix, a book file or, by default, the book that ships.
+
+    `sample` positions of the deepest ply are proved again; by default, as many as ten seconds allow.
+    """
+    if sample is not None and sample < 0:
+        raise InputError(f"a sample cannot have {sample} positions")
+    solver = Solver(memory, plain=True)
+    report = Report("The book that ships" if target is None else os.fspath(target))
+    try:
+        book = _open(target, report, progress)
+    except (DamagedBookError, DamagedBuildError) as error:
+        book = None
+        report.add("checksums", [str(error)], "")
+    if book is None:
+        report.not_covered.append("The positions and their values, until all files are there and sound.")
+        return report
+    with book:
+        check_published(book, check_tree(book, report, progress), report)
+        check_sample(book, report, solver, sample, seed, cpus or available_cpus(), progress)
+    return report
+
+
+def _open(target: str | os.PathLike[str] | None, report: Report, progress: Progress) -> Book | None:
+    if target is not None and ("://" in os.fspath(target) or Path(target).is_dir()):
+        from c4book.builds.reader import Build
+        from c4book.checks.files import check_files
+
+        return check_files(Build(target), report, progress)
+    if target is not None and not Path(target).exists():
+        raise InputError(f"there is no build or book at {target}")
+    book = Book(target)
+    report.add("checksums", [], "the book is sound")
+    return book

@@ -1,0 +1,88 @@
+"""Checks a build's files: that all are there and sound, and that the Parquet rows say what the book says."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from c4book.arrow import outcomes, replay
+from c4book.book import ABSENT, Book
+from c4book.builds.errors import UnfinishedBuildError
+from c4book.builds.reader import BOOK, Build, file_name
+from c4book.builds.shards import Shard
+from c4book.checks.report import Faults, Report
+from c4book.progress import Progress
+from c4solver import IllegalMoveError, bitboard
+
+
+def check_files(build: Build, report: Report, progress: Progress) -> Book | None:
+    """The build's book, if its files are all there and sound."""
+    written = build.written()
+    damaged = build.damaged(written)
+    faults = [_some(damaged, "do not match their checksum")] if damaged else []
+    if missing := build.missing():
+        faults.append(_some(missing, "are missing"))
+    if not build.manifest.plies:
+        faults.append("the positions have not been enumerated")
+    try:
+        book = build.book()
+    except UnfinishedBuildError:
+        faults.append(f"{BOOK} is missing")
+    else:
+        if book.header != build.header:
+            faults.append(f"{BOOK} is the book of another build")
+    if faults:
+        faults[-1] += ": run `c4book build` again"
+    report.add("checksums", faults, f"the manifest, the book and all {len(written):,} Parquet files are sound")
+    if faults:
+        return None
+    _check_rows(build, book, report, progress)
+    return book
+
+
+def _some(shards: list[Shard], fault: str) -> str:
+    return f"Parquet files that {fault}: {len(shards):,}, such as {file_name(shards[0])}"
+
+
+def _check_rows(build: Build, book: Book, report: Report, progress: Progress) -> None:
+    faults, shards, miscounted = Faults(), build.shards(), []
+    listed = np.zeros(book.index.size, np.bool_)
+    done, total = 0, build.rows(shards)
+    progress("read", done, total)
+    for shard, table in zip(shards, build.tables(shards), strict=True):
+        if len(table) != build.rows([shard]):
+            miscounted.append(shard)
+        keys = table["key"].to_numpy()
+        values = book.get_many(keys)
+        same = pc.equal(table["outcome"], outcomes(values))
+        same = pc.and_(same, pc.equal(table["score"], values) if book.exact else table["score"].is_null())
+        faults.add("rows that differ from the book", keys[(values == ABSENT) | _untrue(same)])
+        faults.add("rows that misdescribe their position", keys[_misdescribed(table, shard)])
+        listed[book.index.slots(keys[values != ABSENT])] = True
+        done += len(table)
+        progress("read", done, total)
+    for ply in book.plies:
+        for keys, _ in book.batches(ply):
+            faults.add("positions of the book that have no row", keys[~listed[book.index.slots(keys)]])
+    found = faults.describe()
+    if miscounted:
+        found.append(_some(miscounted, "have more or fewer rows than the manifest says"))
+    if not found and done != listed.sum():
+        found.append(f"rows that repeat another: {done - listed.sum():,}")
+    report.add("rows", found, f"all {done:,} equal the book, and their moves lead to their keys")
+
+
+def _misdescribed(table: pa.Table, shard: Shard) -> np.ndarray:
+    keys = table["key"].to_numpy()
+    try:
+        mover, discs = replay(table["moves"])
+    except IllegalMoveError as error:
+        return ~_untrue(pc.equal(table["moves"], error.moves))
+    right = pc.and_(
+        pc.starts_with(table["moves"], shard.identity.root),
+        pc.equal(table["symmetric"], keys == bitboard.mirror(keys)),
+    )
+    return np.asarray(_untrue(right) | (bitboard.key(mover, discs) != keys) | (np.bitwise_count(discs) != shard.ply))
+
+
+def _untrue(truths: pa.ChunkedArray) -> np.ndarray:
+    return ~np.asarray(truths.fill_null(False), np.bool_)

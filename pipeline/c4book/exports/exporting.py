@@ -1,0 +1,58 @@
+"""Writes a book in another format, unless the other program would misread it."""
+
+from os import PathLike
+
+from c4book.book import Book
+from c4book.book.index import MAX_ADDED
+from c4book.exports.formats import FORMATS, ExportError, Format, Selection, Written, choose
+from c4book.files import atomic_output, refuse_own_input
+from c4book.progress import Progress, no_progress
+from c4solver.geometry import CELLS
+
+
+def export_book(
+    format: str,
+    out: str | PathLike[str],
+    book: Book | None = None,
+    *,
+    depth: int | None = None,
+    force: bool = False,
+    progress: Progress = no_progress,
+) -> Written:
+    """Writes `book`, by default the one that ships, up to `depth` discs. It never searches."""
+    form, book = choose(format, FORMATS, "export"), book or Book()
+    plies = _plies(format, form, book, depth)
+    refuse_own_input(out, book.name)
+    with atomic_output(out, force=force) as temporary:
+        return form.write(Selection(book, plies, progress), temporary)
+
+
+def _plies(name: str, form: Format, book: Book, depth: int | None) -> range:
+    """The plies to write."""
+    first = len(book.root)
+    if form.ply and depth not in (None, form.ply):
+        raise ExportError(f"{name} holds the positions of exactly {form.ply} discs: leave out --depth")
+    if depth is not None and depth < first:
+        raise ExportError(f"--depth {depth} leaves nothing to write: this book starts at {first} discs")
+    if depth is None:
+        depth = form.ply or max(book.depth - form.lookahead, first)
+    if depth > form.deepest:
+        advice = f": add --depth {form.deepest}" if first <= form.deepest else ""
+        raise ExportError(f"{name} cannot hold positions of more than {form.deepest} discs{advice}")
+
+    needed = depth + form.lookahead
+    root = "" if form.complete or first > depth else book.root
+    faults = {
+        "needs exact scores, and this book has only wins, draws and losses": form.exact and not book.exact,
+        f"needs a book of depth {needed}, and this one has depth {book.depth}": needed > book.depth,
+        f"reads a missing position as a win, and this book holds only what follows {book.root}": (
+            form.complete and bool(book.root)
+        ),
+        f"holds positions of {depth} discs, and this book starts at {first}": first > depth and not form.complete,
+    }
+    if any(faults.values()):
+        flags = f"--depth {needed}{' --exact' * form.exact}{f' --root {root}' if root else ''}"
+        buildable = needed <= min(len(root) + MAX_ADDED, CELLS)
+        advice = f"`c4book build {flags}` makes a book that serves" if buildable else "lower --depth"
+        raise ExportError(f"{name} {'; it '.join(fault for fault, found in faults.items() if found)}: {advice}")
+    return range(form.ply or first, depth + 1)

@@ -1,0 +1,84 @@
+"""A DuckDB connection that shows a build as the views `positions` and `moves`."""
+
+import logging
+import os
+import tempfile
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.dataset as ds
+
+from c4book.builds import manifest, parquet
+from c4book.builds.errors import DamagedBuildError, NotABuildError
+from c4book.builds.identity import DEFAULT_DEPTH, Identity
+from c4book.builds.reader import Build, file_name
+from c4book.builds.shards import Shard
+from c4book.sql.functions import add_functions
+
+_OUTPUTS = Path("outputs")
+_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+}
+_MOVES = """
+    create view moves as
+    select ply, key, moves, play.col, play.next_key, play.outcome, play.score,
+           play.outcome = outcome and play.score is not distinct from score as best
+    from (select *, unnest(_plays(moves)) as play from positions where ply < {depth})
+"""
+
+log = logging.getLogger("c4book")
+
+
+def connect(build: str | os.PathLike[str] | None = None) -> duckdb.DuckDBPyConnection:
+    """Opens a build's folder or s3://bucket/prefix, by default the build in outputs/, once its checksums hold.
+
+    An unfinished build shows the rows that it has at this moment, and logs a warning.
+    """
+    source = Build(_default_build() if build is None else build)
+    shards = _sound_shards(source)
+    # DuckDB makes this folder only if a query outgrows memory, and removes it again.
+    spill = Path(tempfile.gettempdir(), f"c4book-{os.urandom(8).hex()}")
+    connection = duckdb.connect(config={**_SETTINGS, "temp_directory": str(spill)})
+    rows = ds.FileSystemDataset.from_paths(
+        [source.folder.path(file_name(shard)) for shard in shards],
+        schema=parquet.SCHEMA.insert(0, pa.field("ply", pa.int32())),
+        format=ds.ParquetFileFormat(),
+        filesystem=source.folder.filesystem,
+        partitions=[ds.field("ply") == shard.ply for shard in shards],
+    )
+    connection.register("positions", rows)
+    add_functions(connection, source, shards)
+    connection.execute(_MOVES.format(depth=source.identity.depth))
+    connection.execute("set enable_progress_bar = false; set lock_configuration = true")
+    return connection
+
+
+def _sound_shards(build: Build) -> list[Shard]:
+    shards = list(build.written())
+    if damaged := build.damaged(shards):
+        raise DamagedBuildError(
+            f"{build.folder.where(file_name(damaged[0]))} does not match its checksum: "
+            "run `c4book build` again to repair it"
+        )
+    if not build.manifest.plies:
+        log.warning("The build in %s is not finished: it has no positions yet.", build.folder)
+    elif len(shards) < len(build.shards()):
+        share = f"{build.rows(shards):,} of its {build.rows(build.shards()):,}"
+        log.warning("The build in %s is not finished: this covers %s positions.", build.folder, share)
+    return shards
+
+
+def _default_build() -> Path:
+    builds = sorted(file.parent for file in _OUTPUTS.glob(f"*/{manifest.NAME}"))
+    if not builds:
+        raise NotABuildError(f"there is no build in {_OUTPUTS}/: name one with --build, or run `c4book build`")
+    if len(builds) == 1:
+        return builds[0]
+    usual = _OUTPUTS / Identity(DEFAULT_DEPTH).name
+    if usual not in builds:
+        raise NotABuildError(f"there are several builds: choose one of {', '.join(map(str, builds))} with --build")
+    log.info("Reading %s; --build chooses another.", usual)
+    return usual
