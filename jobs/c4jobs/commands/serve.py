@@ -1,0 +1,41 @@
+from typing import Annotated
+
+import typer
+
+from c4jobs.options import BookFile, Cpus, Memory, NoBook
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option("--host", metavar="HOST", help="Listen on this address. Anyone who reaches it may search.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option("--port", min=0, max=65535, metavar="PORT", help="Listen on this port; 0 picks a free one.")
+    ] = 8000,
+    max_time: Annotated[
+        str, typer.Option("--max-time", metavar="SECONDS", help="The longest that any request may search.")
+    ] = "30",
+    book: BookFile = None,
+    no_book: NoBook = False,
+    cpus: Cpus = None,
+    memory: Memory = None,
+) -> None:
+    """Serve the web page and the HTTP API, until Ctrl-C.
+
+    Prints the address once it is ready. The routes are described at /openapi.json.
+
+    Example: c4book serve --port 8080
+    """
+    from c4book.analysis import parse_time
+    from c4jobs.analysis_options import open_analyst
+    from c4jobs.service import server
+    from c4jobs.service.app import create_app
+    from c4jobs.service.pool import SearchPool
+    from c4solver.machine import available_cpus
+
+    pool = SearchPool(cpus or available_cpus(), parse_time(max_time))
+    analyst = open_analyst(book, no_book, cpus=1, memory=memory)  # The cores go to the pool, one to a search.
+    with server.listen(host, port) as listener:
+        analyst.solver.warm_up()
+        ready = f"Serving on {server.url_of(listener)}"
+        server.run(create_app(analyst, pool), listener, on_start=lambda: typer.echo(ready), on_stop=pool.close)

@@ -1,0 +1,94 @@
+"""Runs searches off the event loop: a few at a time, each for a limited time and only while its client waits."""
+
+import asyncio
+import math
+import os
+import sys
+from collections.abc import AsyncIterator, Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from fastapi import Request
+
+from c4solver import C4Error, Stop
+
+Result = TypeVar("Result")
+
+WAITING_PER_THREAD = 16
+_LEAST_WAIT_SECONDS = 1.0
+_NICENESS = 5
+
+
+class BusyError(C4Error):
+    """A search found no free thread."""
+
+    def __str__(self) -> str:
+        return "every search thread is busy: try again shortly"
+
+
+class SearchPool:
+    """Threads for searches, and a bounded queue before them. A search's time includes its wait in the queue."""
+
+    def __init__(self, threads: int, max_seconds: float) -> None:
+        self.threads, self.max_seconds = threads, max_seconds
+        self.capacity = threads * (1 + WAITING_PER_THREAD)
+        self._executor = ThreadPoolExecutor(threads, "search", _give_way)
+        self._stops: set[Stop] = set()
+
+    @property
+    def searches(self) -> int:
+        """How many searches are running or waiting."""
+        return len(self._stops)
+
+    def close(self) -> None:
+        """Admits no more searches, and makes those under way answer with what they have."""
+        self.capacity = 0
+        for stop in self._stops:
+            stop.set()
+
+    async def run(self, request: Request, search: Callable[[Stop], Result], seconds: float = math.inf) -> Result:
+        if self.searches >= self.capacity:
+            raise BusyError
+        seconds = min(seconds, self.max_seconds)
+        stop, patience = Stop(seconds), max(seconds, _LEAST_WAIT_SECONDS)
+        self._stops.add(stop)
+        job = self._executor.submit(search, stop)
+        answer, departure = asyncio.wrap_future(job), asyncio.create_task(_departure(request))
+        try:
+            either: list[asyncio.Future[Any]] = [answer, departure]
+            await asyncio.wait(either, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+            stop.set()
+            if job.cancel():  # Only a job that never got a thread can be cancelled.
+                raise BusyError
+            return await answer
+        finally:
+            stop.set()
+            departure.cancel()
+            self._stops.remove(stop)
+
+    async def stream(
+        self, request: Request, search: Callable[[Stop], Iterable[Result]], seconds: float
+    ) -> AsyncIterator[Result]:
+        """Like `run`, for a search that yields. It never waits for the reader, so a slow client holds no thread."""
+        loop, found = asyncio.get_running_loop(), asyncio.Queue[Result | None]()
+
+        def forward(stop: Stop) -> None:
+            for result in search(stop):
+                loop.call_soon_threadsafe(found.put_nowait, result)
+
+        task = asyncio.create_task(self.run(request, forward, seconds))
+        task.add_done_callback(lambda _: found.put_nowait(None))
+        while (result := await found.get()) is not None:
+            yield result
+        await task
+
+
+def _give_way() -> None:
+    """Lets the event loop have a core at once when searches fill them all. Only Linux sets this thread by thread."""
+    if sys.platform == "linux":
+        os.nice(_NICENESS)
+
+
+async def _departure(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,225 @@
+import json
+import random
+
+import pytest
+
+from c4jobs.service.questions import MAX_BATCH, MAX_BODY_BYTES
+from c4solver import Position
+from serving import HARD, LATE
+from toy_books import DRAWN_GAME, ROOT, games
+
+LATE_SCORES = [-4, 0, -4, -4, 0, -7, -12]
+LATE_GRID = "/".join(Position.from_moves(LATE).rows())
+FLOATING = "......./......./......./...x.../......./...o..."
+POSITION_ROUTES = ["analysis", "analysis/stream", "lookup", "move", "review", "review/stream"]
+
+
+def ask(service, route, **parameters):
+    response = service.get(f"/api/{route}", params=parameters)
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def events(service, route, **parameters):
+    response = service.get(f"/api/{route}/stream", params=parameters)
+    assert response.headers["content-type"].startswith("text/event-stream")
+    *answers, done, rest = response.text.split("\n\n")
+    assert (done.splitlines()[0], rest) == ("event: done", "")
+    return [json.loads(answer.removeprefix("data: ")) for answer in answers]
+
+
+def scores(answer):
+    return [column and column["score"] for column in answer["columns"]]
+
+
+def test_an_analysis_is_the_json_of_the_solve_command(service, toy_book, c4book):
+    assert ask(service, "analysis", pos=ROOT) == json.loads(c4book("solve", ROOT, "--json", "-b", toy_book).stdout)
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {"pos": LATE},
+        {"pos": LATE_GRID},
+        {"pos": LATE_GRID.replace("/", "\r\n").upper()},
+        {"pos": LATE_GRID.translate(str.maketrans("xo", "ox"))},
+        {"pos": ", ".join(LATE)},
+        {"pos": "".join(str(int(move) - 1) for move in LATE), "zero_based": True},
+        {"pos": "/".join(Position.from_moves(LATE[:-2]).rows()), "then": LATE[-2:]},
+    ],
+)
+def test_a_position_beyond_the_book_is_searched_however_it_is_written(service, parameters):
+    analysis = ask(service, "analysis", **parameters)
+    assert (scores(analysis), analysis["best"], analysis["searched"]) == (LATE_SCORES, [2, 5], True)
+
+
+def test_the_line_runs_to_the_end_of_the_game_on_request(service):
+    assert Position.from_moves(ROOT + "".join(map(str, ask(service, "analysis", pos=ROOT, line=True)["line"]))).finished
+
+
+def test_a_lookup_gives_the_scores_that_a_search_finds(service, solver):
+    for position, moves in random.Random(1).sample(list(games(ROOT, len(ROOT) + 2).items()), 20):
+        found, searched = ask(service, "lookup", pos=moves), [own and own.score for own in solver.columns(position)]
+        assert scores(found) == searched
+        assert found["score"] == solver.score(position)
+        assert found["best"] == [column for column, own in enumerate(searched, 1) if own == found["score"]]
+
+
+def test_a_lookup_beyond_the_book_does_not_search(service):
+    found = ask(service, "lookup", pos=LATE)
+    assert (found["score"], found["best"]) == (None, [])
+    assert all(own["low"] <= score <= own["high"] for own, score in zip(found["columns"], LATE_SCORES, strict=True))
+
+
+def test_a_time_limit_returns_what_is_proven_with_an_estimate(service):
+    analysis = ask(service, "analysis", pos=HARD, time=0.2)
+    assert (analysis["complete"], analysis["score"]) == (False, None)
+    assert analysis["estimate_depth"] > 0
+
+
+def test_a_stream_narrows_its_bounds_down_to_the_scores(service):
+    answers = events(service, "analysis", pos=LATE)
+    assert (answers[0]["complete"], scores(answers[-1])) == (False, LATE_SCORES)
+    for columns in zip(*(answer["columns"] for answer in answers), strict=True):
+        lows, highs = [own["low"] for own in columns], [own["high"] for own in columns]
+        assert (lows, highs) == (sorted(lows), sorted(highs, reverse=True))
+
+
+def test_a_stream_within_the_book_has_one_answer(service):
+    assert events(service, "analysis", pos=ROOT) == [ask(service, "analysis", pos=ROOT)]
+
+
+def test_a_batch_keeps_its_order_and_marks_bad_entries(service):
+    cells = [[".xo".index(symbol) for symbol in row] for row in LATE_GRID.split("/")]
+    late, bad, in_book, array, won = service.post(
+        "/api/batch", json={"positions": [LATE, "8", ROOT, cells, "1212121"]}
+    ).json()
+    assert (scores(late), late["score"], late["best"]) == (LATE_SCORES, 0, [2, 5])
+    assert bad["detail"].startswith('move 1 of "8"')
+    assert (in_book, array) == (ask(service, "lookup", pos=ROOT), late)
+    assert (won["outcome"], won["columns"]) == ("loss", [None] * 7)
+
+
+def test_a_batch_without_time_only_looks_up(service):
+    answers = service.post("/api/batch", json={"positions": [HARD, ROOT], "time": 0}).json()
+    assert answers == [ask(service, "lookup", pos=HARD), ask(service, "lookup", pos=ROOT)]
+
+
+def test_no_json_value_in_a_batch_breaks_the_service(service):
+    odd = [
+        None,
+        4453,
+        1.5,
+        True,
+        {},
+        [],
+        [[1], [1, 2]],
+        ["x"] * 42,
+        [{}] * 42,
+        [10**30] * 42,
+        "\ud800",
+        {"board": None},
+    ]
+    body = json.dumps({"positions": odd})
+    answers = service.post("/api/batch", content=body, headers={"content-type": "application/json"}).json()
+    assert [list(answer) for answer in answers] == [["detail", "cells"]] * len(odd)
+
+
+def test_a_batch_or_body_past_its_limit_is_refused(service):
+    many = service.post("/api/batch", json={"positions": [""] * (MAX_BATCH + 1)})
+    assert (many.status_code, f"at most {MAX_BATCH}" in many.json()["detail"]) == (400, True)
+    assert service.post("/api/batch", json={"positions": [" " * MAX_BODY_BYTES]}).status_code == 413
+
+
+@pytest.mark.parametrize("body", [b"", b"{", b"[]", b"\xff", b'{"positions": "4453"}', b'{"\\ud800": 1}'])
+def test_a_malformed_body_gets_one_line(service, body):
+    response = service.post("/api/batch", content=body, headers={"content-type": "application/json"})
+    assert (response.status_code, len(response.json()["detail"].splitlines())) == (400, 1)
+
+
+@pytest.mark.parametrize("level", ["easy", "medium", "hard", "perfect"])
+def test_every_level_takes_a_win_in_one(service, level):
+    assert ask(service, "move", pos="121212", level=level) == {"column": 1, "level": level}
+
+
+def test_the_perfect_level_plays_each_best_column_and_a_seed_repeats_it(service):
+    columns = [ask(service, "move", pos=LATE, seed=seed)["column"] for seed in [*range(12)] * 2]
+    assert (set(columns), columns[:12]) == ({2, 5}, columns[12:])
+
+
+def test_a_review_finds_where_the_game_turned(service):
+    review = ask(service, "review", pos=f"{LATE}7", time=1)
+    last = review["grades"][-1]
+    assert (last["number"], last["grade"], last["turning_point"]) == (18, "loses", True)
+    assert events(service, "review", pos=f"{LATE}7", time=1)[-1]["grades"][-1] == last
+
+
+@pytest.mark.parametrize("position", ["8", "4444444", "12121212", "304", FLOATING])
+def test_a_bad_position_gets_the_message_of_the_command_line(service, toy_book, c4book, position):
+    message = c4book("solve", position, "-b", toy_book).stderr.removeprefix("error: ").strip()
+    responses = [service.get(f"/api/{route}", params={"pos": position}) for route in POSITION_ROUTES]
+    responses += [service.get("/solve", params={"pos": position})]
+    responses += [service.get("/solve/connect4", params={"position": position})]
+    assert {(response.status_code, response.json()["detail"]) for response in responses} == {(400, message)}
+    assert ask(service, "check", pos=position)["problem"]["detail"] == message
+
+
+def test_an_impossible_board_names_its_cells(service):
+    assert service.get("/api/lookup", params={"pos": FLOATING}).json()["cells"] == [[4, 3]]
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("/api/analysis?moves=4453", '"moves": there is no such parameter'),
+        ("/api/lookup?moves=4453", '"moves": there is no such parameter'),
+        ("/api/lookup?zero_based=perhaps", '"zero_based"'),
+        ("/api/lookup?pos=%ff", "is not a column"),
+        ("/api/lookup?pos=4444&then=444", 'move 3 of "444"'),
+        ("/api/lookup?to_move=green", '"green" is not a colour'),
+        ("/api/analysis?time=soon", '"soon" is not a time limit'),
+        ("/api/analysis/stream?time=-1", '"-1" is not a time limit'),
+        ("/api/move?level=godlike", '"godlike" is not a level'),
+        (f"/api/move?pos={DRAWN_GAME}", "the game is over"),
+        (f"/api/review/stream?pos={LATE_GRID}", "a review needs the moves"),
+        ("/solve?pos=1212121", "the game is over"),
+        ("/solve/connect4?level=11", '"level"'),
+    ],
+)
+def test_a_bad_request_names_its_cause(service, query, cause):
+    response = service.get(query)
+    assert response.status_code == 400
+    assert cause in response.json()["detail"]
+
+
+def test_a_position_is_never_taken_for_a_path(service, tmp_path):
+    (tmp_path / "game.txt").write_text(LATE)
+    assert service.get("/api/lookup", params={"pos": tmp_path / "game.txt"}).status_code == 400
+
+
+def test_the_gamesolver_route_echoes_the_moves_and_marks_full_columns(service):
+    response = service.get(f"/solve?pos={ROOT}&_=1", headers={"Origin": "http://localhost:1"})
+    expected = [100 if score is None else score for score in scores(ask(service, "lookup", pos=ROOT))]
+    assert (response.json(), expected[3]) == ({"pos": ROOT, "score": expected}, 100)
+    assert response.headers["access-control-allow-origin"] == "*"
+    assert service.get(f"/solve?pos={LATE}").json()["score"] == LATE_SCORES
+
+
+def test_the_ludolab_route_lists_open_columns_best_first(service):
+    response = service.get(f"/solve/connect4?position={LATE}&level=10", headers={"Origin": "http://localhost:1"})
+    assert [(own["move"], own["score"]) for own in response.json()][:3] == [("5", 0), ("2", 0), ("4", -4)]
+    assert (response.headers["access-control-allow-origin"], '"score":-12.0' in response.text) == ("*", True)
+    assert sorted(own["move"] for own in service.get(f"/solve/connect4?position={ROOT}").json()) == list("123567")
+
+
+def test_the_book_is_described_without_its_folder(service):
+    assert ask(service, "book") == {"name": "toy.c4b", "depth": len(ROOT) + 3, "exact": True, "root": ROOT}
+
+
+def test_the_schema_describes_every_route_and_no_page_loads_from_other_hosts(service):
+    schema = service.get("/openapi.json").json()
+    routes = [*POSITION_ROUTES, "batch", "book", "check", "health"]
+    assert set(schema["paths"]) == {f"/api/{route}" for route in routes} | {"/solve", "/solve/connect4"}
+    assert "pos" in [parameter["name"] for parameter in schema["paths"]["/api/lookup"]["get"]["parameters"]]
+    assert set(schema["components"]["schemas"]["Analysis"]["properties"]) == set(ask(service, "analysis", pos=ROOT))
+    assert [service.get(path).status_code for path in ("/docs", "/redoc")] == [404, 404]
