@@ -40,9 +40,10 @@ function scoreAbove(analysis, column) {
 
 function rankingRow(analysis, column) {
   const [value, word] = [analysis.columns[column - 1], badge(analysis, column)];
-  const [from, to] = value.score === null ? [value.low, value.high] : [Math.min(value.score, 0), Math.max(value.score, 0)];
+  const { score, low, high } = value;
+  const [from, to] = score === null ? [low, high] : [Math.min(score, 0), Math.max(score, 0)];
   const bar = html("span", { class: look(value), "--from": scaled(from), "--to": scaled(to) });
-  const range = { class: "range", role: "img", "aria-label": `At least ${value.low}, at most ${value.high}` };
+  const range = { class: "range", role: "img", "aria-label": `At least ${low}, at most ${high}` };
   return html(
     "tr",
     { class: classes({ best: word === "Best" }) },
@@ -57,7 +58,8 @@ function bestLine({ line, to_move: mover }) {
   const colours = mover === "red" ? ["red", "yellow"] : ["yellow", "red"];
   const moves = line.map((column, index) => {
     const [colour, value] = [colours[index % 2], line.slice(0, index + 1).join("")];
-    return html("button", { class: `move ${colour}`, value, "aria-label": `${titled(colour)} in column ${column}` }, column);
+    const name = `${titled(colour)} in column ${column}`;
+    return html("button", { class: `move ${colour}`, value, "aria-label": name }, column);
   });
   return line.length ? [html("span", { class: "aside" }, "Best line"), ...moves] : [];
 }

@@ -68,7 +68,9 @@ byId("entry").addEventListener("submit", (event) => {
   load(byId("moves").value);
 });
 byId("moves").addEventListener("focus", ({ target }) => target.select());
-byId("moves").addEventListener("input", ({ inputType, target }) => inputType === "insertFromPaste" && load(target.value));
+byId("moves").addEventListener("input", ({ inputType, target }) => {
+  if (inputType === "insertFromPaste") load(target.value);
+});
 addEventListener("keydown", pressed);
 addEventListener("popstate", ({ state }) => change(() => state, { replace: true }));
 

@@ -26,7 +26,7 @@ export const redoTarget = (known) =>
 /** Why the game cannot be reviewed, if it cannot. */
 export function reviewExcuse({ state }) {
   const game = state.line.at(-1);
-  if (game.grid) return "A painted board does not say in which order its discs came. Play or paste a game to review it.";
+  if (game.grid) return "A painted board does not say in which order its discs came. Play or paste a game instead.";
   return game.moves ? "" : "Play a game, or paste its moves, and each of them is graded here.";
 }
 
