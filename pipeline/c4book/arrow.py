@@ -8,7 +8,8 @@ from c4solver import Outcome, Position, bitboard
 from c4solver.bitboard import Boards
 from c4solver.geometry import BOARD, CELLS, COLUMNS, HEIGHT, cell
 
-_OUTCOMES = pa.array([Outcome.of(sign).value for sign in (-1, 0, 1)])
+# Not an Arrow array: making the first one imports pandas, if that is installed.
+OUTCOMES = [Outcome.of(sign).value for sign in (-1, 0, 1)]
 # By character, the bottom cell of its column. Any other character sets a cell off the board.
 _BOTTOM_CELLS = np.full(256, cell(1, HEIGHT + 1))
 _BOTTOM_CELLS[[ord(str(column)) for column in COLUMNS]] = [cell(column, 1) for column in COLUMNS]
@@ -20,7 +21,7 @@ def scores(values: Values, exact: bool = True) -> pa.Array:
 
 
 def outcomes(values: Values) -> pa.Array:
-    return _OUTCOMES.take(pa.array(np.sign(values) + 1, mask=values == ABSENT))
+    return pa.array(OUTCOMES).take(pa.array(np.sign(values) + 1, mask=values == ABSENT))
 
 
 def replay(moves: pa.ChunkedArray) -> tuple[Boards, Boards]:

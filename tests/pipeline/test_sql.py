@@ -4,11 +4,12 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
-from c4book import connect
+from c4book import check, connect
 from c4book.builds.errors import DamagedBuildError, NotABuildError
 from c4book.files import OutputError
 from c4book.sql.results import QueryError, preview, save
 from c4solver import Outcome, Position
+from s3_server import s3_server
 from toy_books import DRAWN_GAME, ROOT, games, proven
 from toy_builds import build_here
 
@@ -97,6 +98,12 @@ def test_extensions_are_never_fetched_on_demand(database):
     assert database.execute(settings).fetchall() == [(False, False)]
 
 
+def test_a_query_may_limit_its_own_memory(database):
+    assert preview(database, "set memory_limit = '1GiB'; select current_setting('memory_limit')", 1).rows == [
+        ("1.0 GiB",)
+    ]
+
+
 def test_a_preview_is_text_in_the_querys_order(database):
     shown = preview(
         database, "create macro twice(n) as 2 * n; select twice(range) n, null n from range(5) order by 1 desc", 2
@@ -138,6 +145,15 @@ def test_an_unfinished_build_shows_what_it_has_and_says_so(database, folder, cap
     shutil.rmtree(folder / "positions")
     with connect(folder) as empty:
         assert empty.execute("select count(*) from moves").fetchall() == [(0,)]
+
+
+def test_a_build_on_s3_is_queried_and_checked_like_a_local_one(database):
+    with s3_server():
+        build_here("s3://books/toy", root=ROOT, depth=DEPTH, exact=True)
+        with connect("s3://books/toy") as remote:
+            for sql in ("select * exclude nodes from positions order by key", "from moves order by all"):
+                assert remote.execute(sql).fetchall() == database.execute(sql).fetchall()
+        assert check("s3://books/toy", sample=0, memory="16MB").passed
 
 
 def test_a_damaged_file_is_refused(folder):

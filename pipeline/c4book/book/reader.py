@@ -13,10 +13,12 @@ from numpy.typing import ArrayLike
 from c4book.book.format import ABSENT, BookError, Values, unseal
 from c4solver import Bounds, InputError, Position, bitboard
 from c4solver.bitboard import Boards
-from c4solver.geometry import BOARD, COLUMNS, WIDTH
+from c4solver.geometry import BOARD, COLUMNS, WIDTH, column_cells
 from c4solver.scores import win_now
 
 SHIPPED = Path(__file__).with_name("opening-12.c4b")
+
+_COLUMN_CELLS = [column_cells(column) for column in COLUMNS]
 
 Default = TypeVar("Default")
 
@@ -86,8 +88,7 @@ class Book:
         ply = position.ply
         if ply > self.depth:
             return default
-        slot = self.index.slot(bitboard.encode(position.mover, position.discs))
-        value = self._values[slot] if slot >= 0 else ABSENT
+        value = self._value(bitboard.encode(position.mover, position.discs))
         return default if value == ABSENT else _bounds(value, ply, self.exact)
 
     def probe(self, position: Position | str) -> Bounds:
@@ -103,19 +104,23 @@ class Book:
         None in place of the list if the book lacks the position, or holds it only at its deepest ply.
         """
         position = _position(position)
-        if position.ply >= self.depth or position not in self:
+        mover, discs, ply = position.mover, position.discs, position.ply
+        if ply >= self.depth or self._value(bitboard.encode(mover, discs)) == ABSENT:
             return None
-        wins, found = bitboard.winning_moves(position.mover, position.discs), list[Bounds | None]()
-        for column in COLUMNS:
-            landing = bitboard.drop(position.discs, column)
+        playable, wins = bitboard.playable(discs), bitboard.winning_moves(mover, discs)
+        found: list[Bounds | None] = []
+        for cells in _COLUMN_CELLS:
+            landing = playable & cells
             if not landing:
                 found.append(None)
             elif landing & wins:
-                found.append(Bounds(win_now(position.ply), win_now(position.ply)))
-            elif position.discs | landing == BOARD:
+                found.append(Bounds(win_now(ply), win_now(ply)))
+            elif discs | landing == BOARD:
                 found.append(Bounds(0, 0))
+            elif (value := self._value(bitboard.encode(mover ^ discs, discs | landing))) != ABSENT:
+                found.append(_bounds_of_move(value, ply + 1, self.exact))
             else:
-                found.append(-self.probe(Position(position.opponent, position.discs | landing)))
+                return None
         return found
 
     def get_many(self, keys: ArrayLike, default: int = ABSENT) -> Values:
@@ -167,6 +172,10 @@ class Book:
         """How many positions a ply holds."""
         return sum(len(keys) for keys, _ in self.batches(ply))
 
+    def _value(self, code: int) -> int:
+        slot = self.index.slot(code)
+        return self._values[slot] if slot >= 0 else ABSENT
+
     def _lacks(self, what: str) -> NotInBookError:
         opening = f" that follow {self.root}" if self.root else ""
         return NotInBookError(
@@ -203,3 +212,9 @@ def _bounds(value: int, ply: int, exact: bool) -> Bounds:
         return Bounds(value, value)
     widest = Bounds.widest(ply)
     return Bounds(1, widest.high) if value > 0 else Bounds(widest.low, -1)
+
+
+@cache
+def _bounds_of_move(value: int, ply: int, exact: bool) -> Bounds:
+    """For the move that leads to a position with this value."""
+    return -_bounds(value, ply, exact)

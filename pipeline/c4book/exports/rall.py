@@ -1,4 +1,4 @@
-"""The `.bin` book of Benjamin Rall's connect-four-ai: a count, then a key and an exact score for each position."""
+"""The `.bin` book of Rall's connect-four-ai: a count, then a key and an exact score for each position."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The `book-7x6.csv` of Christophe Steininger's c4: a hash, a best move and an exact score in each row."""
+"""The `book-7x6.csv` of Steininger's c4: a hash, a best move and an exact score in each row."""
 
 from itertools import groupby
 from pathlib import Path

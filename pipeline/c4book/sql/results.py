@@ -2,16 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import duckdb
 
 from c4book.files import OutputError, atomic_output
+from c4book.sql.views import literal
 from c4solver import InputError
 
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.05
 _COPY_OPTIONS = {
     ".csv": "format csv",
     ".json": "format json, array true",
@@ -37,12 +41,14 @@ class Preview(NamedTuple):
 
 
 def preview(connection: duckdb.DuckDBPyConnection, sql: str, limit: int) -> Preview:
-    with _plain_errors():
+    def fetch() -> Preview:
         result = _run(connection, sql)
         as_text = ", ".join(f"#{number}::varchar" for number in range(1, len(result.columns) + 1))
         rows = result.limit(limit + 1).project(as_text).fetchall()
-    numeric = [bool(_NUMERIC.fullmatch(kind.id)) for kind in result.types]
-    return Preview(result.columns, numeric, rows[:limit], len(rows) > limit)
+        numeric = [bool(_NUMERIC.fullmatch(kind.id)) for kind in result.types]
+        return Preview(result.columns, numeric, rows[:limit], len(rows) > limit)
+
+    return _supervised(connection, fetch)
 
 
 def save(connection: duckdb.DuckDBPyConnection, sql: str, path: str | os.PathLike[str], *, force: bool = False) -> int:
@@ -50,10 +56,14 @@ def save(connection: duckdb.DuckDBPyConnection, sql: str, path: str | os.PathLik
     options = _COPY_OPTIONS.get(Path(path).suffix.lower())
     if options is None:
         raise OutputError(f"cannot tell which format {path} should have: end it in one of {', '.join(_COPY_OPTIONS)}")
-    with atomic_output(path, force=force) as temporary, _plain_errors():
+
+    def copy() -> int:
         connection.register("_result", _run(connection, sql))
-        copied = connection.execute(f"copy _result to ? ({options}, use_tmp_file false)", [str(temporary)]).fetchall()
-    return int(copied[0][0])
+        copied = connection.execute(f"copy _result to {literal(str(temporary))} ({options}, use_tmp_file false)")
+        return int(copied.fetchall()[0][0])
+
+    with atomic_output(path, force=force) as temporary:
+        return _supervised(connection, copy)
 
 
 def _run(connection: duckdb.DuckDBPyConnection, sql: str) -> duckdb.DuckDBPyRelation:
@@ -68,14 +78,16 @@ def _run(connection: duckdb.DuckDBPyConnection, sql: str) -> duckdb.DuckDBPyRela
     return connection.sql(sql)
 
 
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except duckdb.Error as error:
-        ours = _OUR_ERROR.search(str(error))
-        raise QueryError(ours[1] if ours else " ".join(str(error).partition("\n\nLINE")[0].split())) from None
-    except RuntimeError as error:
-        if "interrupted" not in str(error):
-            raise
-        raise KeyboardInterrupt from None
+def _supervised(connection: duckdb.DuckDBPyConnection, work: Callable[[], Result]) -> Result:
+    """Runs in another thread, since one that is at work inside DuckDB may never hear Ctrl-C. Errors become one line."""
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(work)
+        try:
+            return future.result()
+        except duckdb.Error as error:
+            ours = _OUR_ERROR.search(str(error))
+            raise QueryError(ours[1] if ours else " ".join(str(error).partition("\n\nLINE")[0].split())) from None
+        finally:
+            while not future.done():
+                connection.interrupt()
+                wait([future], _POLL_SECONDS)

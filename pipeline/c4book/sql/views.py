@@ -1,13 +1,15 @@
 """A DuckDB connection that shows a build as the views `positions` and `moves`."""
 
+import glob
 import logging
 import os
 import tempfile
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import pyarrow as pa
-import pyarrow.dataset as ds
 
 from c4book.builds import manifest, parquet
 from c4book.builds.errors import DamagedBuildError, NotABuildError
@@ -22,6 +24,7 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
+_ADJUSTABLE = ["memory_limit", "preserve_insertion_order", "temp_directory", "threads"]
 _MOVES = """
     create view moves as
     select ply, key, moves, play.col, play.next_key, play.outcome, play.score,
@@ -42,18 +45,40 @@ def connect(build: str | os.PathLike[str] | None = None) -> duckdb.DuckDBPyConne
     # DuckDB makes this folder only if a query outgrows memory, and removes it again.
     spill = Path(tempfile.gettempdir(), f"c4book-{os.urandom(8).hex()}")
     connection = duckdb.connect(config={**_SETTINGS, "temp_directory": str(spill)})
-    rows = ds.FileSystemDataset.from_paths(
-        [source.folder.path(file_name(shard)) for shard in shards],
-        schema=parquet.SCHEMA.insert(0, pa.field("ply", pa.int32())),
-        format=ds.ParquetFileFormat(),
-        filesystem=source.folder.filesystem,
-        partitions=[ds.field("ply") == shard.ply for shard in shards],
-    )
-    connection.register("positions", rows)
+    if source.folder.is_local and shards:
+        connection.execute(f"create view positions as {_local_rows(source, shards)}")
+    else:
+        connection.register("positions", _dataset(source, shards))
     add_functions(connection, source, shards)
     connection.execute(_MOVES.format(depth=source.identity.depth))
-    connection.execute("set enable_progress_bar = false; set lock_configuration = true")
+    connection.execute(f"set allowed_configs = {_ADJUSTABLE}; set lock_configuration = true")
     return connection
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _local_rows(build: Build, shards: list[Shard]) -> str:
+    """Names each file, so that none is read that has not been verified."""
+    plies = []
+    for ply, own in groupby(shards, key=lambda shard: shard.ply):
+        files = ", ".join(literal(glob.escape(build.folder.path(file_name(shard)))) for shard in own)
+        plies.append(f"select {ply} as ply, * from read_parquet([{files}], hive_partitioning = false)")
+    return " union all ".join(plies)
+
+
+def _dataset(build: Build, shards: list[Shard]) -> Any:
+    """Slower than DuckDB's own reader, but it needs no extension for S3, and may have no files."""
+    from pyarrow import dataset
+
+    return dataset.FileSystemDataset.from_paths(
+        [build.folder.path(file_name(shard)) for shard in shards],
+        schema=parquet.SCHEMA.insert(0, pa.field("ply", pa.int32())),
+        format=dataset.ParquetFileFormat(),
+        filesystem=build.folder.filesystem,
+        partitions=[dataset.field("ply") == shard.ply for shard in shards],
+    )
 
 
 def _sound_shards(build: Build) -> list[Shard]:
