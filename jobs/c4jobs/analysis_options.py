@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -47,23 +47,24 @@ def given_position(words: list[str] | None, zero_based: bool, to_move: str | Non
     """The position in the arguments, in the file that they name, or on standard input."""
     text = " ".join(words or [])
     if text == "-" or (not words and not sys.stdin.isatty()):
-        text = _read(open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False), "standard input")  # noqa: SIM115
+        text = _read(os.dup(sys.stdin.fileno()), "standard input")
     else:
         try:
             return read_position(text, zero_based=zero_based, to_move=to_move)
         except InputError:
             if not (os.path.exists(text) or _FILE_NAME.fullmatch(text)):  # noqa: PTH110 (a grid is too long for Path)
                 raise
-        try:
-            text = _read(Path(text).open(encoding="utf-8-sig"), text)  # noqa: SIM115
-        except OSError as error:
-            raise InputError(f"cannot read {text}: {error.strerror}") from None
+        text = _read(text, text)
+        if not text.strip():
+            raise NotationError(f"{' '.join(words or [])} is empty: it holds no position")
     return read_position(text, zero_based=zero_based, to_move=to_move)
 
 
-def _read(file: TextIO, name: str) -> str:
+def _read(file: str | int, name: str) -> str:
     try:
-        with file:
-            return file.read(MAX_TEXT + 1)
+        with open(file, encoding="utf-8-sig") as text:  # noqa: PTH123
+            return text.read(MAX_TEXT + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise NotationError(f"{name} is not UTF-8 text: save it as UTF-8") from None

@@ -19,8 +19,7 @@ class InvalidMoveError(InputError):
 
 def read_lines() -> Iterator[str]:
     """Each line of standard input as soon as it is whole. Of an overlong line, only the start is kept."""
-    # Lines end at LF alone: to see whether a CR is followed by one, the reader would have to wait for more input.
-    with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", newline="\n", closefd=False) as lines:
+    with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as lines:
         while line := lines.readline(MAX_TEXT):
             rest = line
             while len(rest) == MAX_TEXT and not rest.endswith("\n"):

@@ -24,6 +24,7 @@ BookChoice = Book | str | PathLike[str] | bool | None
 
 _FIRST_ESTIMATE_DEPTH = 4
 _ESTIMATE_SHARE = 0.125
+_FIRST_WAIT_SECONDS = 0.1
 _POLL_SECONDS = 0.01
 _ALREADY = Stop(0)
 
@@ -130,9 +131,13 @@ class Analyst:
     def _sharpen(
         self, knowledge: Knowledge, start: Position, exact: bool, stop: Stop | None, guess: Estimate | None
     ) -> Iterator[Estimate | None]:
-        """Searches, and between its rounds deepens the estimate. Yields that whenever there may be news."""
+        """Searches, and deepens the estimate while the search loads and between its rounds. Yields on any news."""
         yield guess
-        for seconds in knowledge.prove_columns(start, exact, stop) if self._loaded(stop) else ():
+        waiting = _FIRST_WAIT_SECONDS
+        while stop and guess and not self._loaded(Share(waiting, stop)) and not stop.is_set():
+            yield (guess := deepen(start, guess, Share(waiting * _ESTIMATE_SHARE, stop)))
+            waiting *= 2
+        for seconds in knowledge.prove_columns(start, exact, stop):
             if seconds and stop and guess:
                 guess = deepen(start, guess, Share(seconds * _ESTIMATE_SHARE, stop))
             yield guess

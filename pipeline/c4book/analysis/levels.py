@@ -28,7 +28,7 @@ class Level(StrEnum):
 
 
 # How many discs each level looks ahead, and how far below its best guess a column may be and still be played.
-_STYLES = {Level.EASY: (2, 24), Level.MEDIUM: (4, 8), Level.HARD: (7, 2)}
+_STYLES = {Level.EASY: (2, 60), Level.MEDIUM: (4, 8), Level.HARD: (8, 2)}
 _SHALLOWEST = 2
 
 

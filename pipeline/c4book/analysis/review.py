@@ -98,15 +98,15 @@ class Reviewer:
         before, best = self.knowledge.value(position), self.knowledge.best(position, exact=True)
         after = self.knowledge.columns(position)[column] & -self.knowledge.value(self.positions[ply + 1])
         grade = Grade.BEST if column in best else _grade(before, after)
-        better = best if grade not in (Grade.BEST, None) else []
-        if grade in (Grade.THROWS_AWAY, Grade.LOSES) and not better:
-            columns = self.knowledge.columns(position)
-            better = [other for other, own in columns.items() if own.outcome is before.outcome]
+        columns, better = self.knowledge.columns(position), best if grade not in (Grade.BEST, None) else []
+        turned = grade in (Grade.THROWS_AWAY, Grade.LOSES)
+        if turned and not better:
+            better = [other for other, own in columns.items() if own.low >= min(before.low, 1)]
         words = f"Column {column} {in_words(after, ply, colour)}"
         if better:
-            words += f"; {list_columns(better, 'or')} {in_words(before, ply, colour)}"
+            promised = Bounds(min(columns[other].low for other in better), before.high)
+            words += f"; {list_columns(better, 'or')} {in_words(promised, ply, colour)}"
         red = after if colour is Colour.RED else -after
-        turned = grade in (Grade.THROWS_AWAY, Grade.LOSES)
         values = Value.of(before), Value.of(after), Value.of(red)
         return Move(ply + 1, colour, column, *values, grade, turned, better, f"{words}.")
 

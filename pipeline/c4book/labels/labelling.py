@@ -86,6 +86,7 @@ class _Labeller:
     book: Book | None
     spread: Spread
     progress: Progress
+    saw_empty: bool = False
 
     def __post_init__(self) -> None:
         self.totals, self.expected = Labelled(), count_rows(self.source)
@@ -131,6 +132,9 @@ class _Labeller:
             written = list(columns[0])
         else:
             written = ["".join(map(str, row)) for row in zip(*columns, strict=True)]
+        if "" in written and not self.saw_empty and (index := written.index("")) not in faults:
+            log.info("Empty positions, first in %s %d, are read as the empty board.", self.unit, rows.numbers[index])
+            self.saw_empty = True
         uci = rows.names[rows.position[-1]].strip().lower() == UCI_NAMES[-1] and len(columns) > 1
         for index, position in enumerate(written):
             try:
