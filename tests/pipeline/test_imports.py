@@ -88,6 +88,11 @@ def test_a_gzipped_uci_file_is_read(imported):
     assert imported("uci", gzip.compress(WIN.encode()), name="in.csv.gz")[0].verdicts == {"agrees": 1}
 
 
+def test_a_file_past_the_limit_is_refused_even_when_packed(imported):
+    with pytest.raises(ForeignFileError, match="larger than 64 MB"):
+        imported("uci", gzip.compress(bytes(1 << 20)) * 65, name="in.csv.gz")
+
+
 def test_a_uci_outcome_is_the_first_players_even_when_the_second_is_to_move(imported):
     _, rows = imported("uci", ",".join("b" * 18 + "x" + "b" * 23) + ",win")
     assert [(row["moves"], row["outcome"]) for row in rows] == [("4", "loss")]
@@ -101,10 +106,10 @@ def test_a_board_that_no_game_reaches_has_no_moves(imported):
 @pytest.mark.parametrize(
     ("format", "content", "message"),
     [
-        ("uci", "", "no row of 42 cells"),
+        ("uci", HEADER, "no row of 42 cells"),
         ("uci", f"{WIN}\n{WIN[2:]}", "line 2: it has 42 fields"),
-        ("uci", f"{WIN}\nq{WIN[1:]}", 'line 2: cell a1 is "q"'),
-        ("uci", WIN.replace("win", "1"), 'the outcome is "1"'),
+        ("uci", f"{WIN}\nq{WIN[1:]}", "line 2: cell a1 is 'q'"),
+        ("uci", WIN.replace("win", "1"), "the outcome is '1'"),
         ("uci", f"{WIN}\nx{WIN[1:]}".replace("x,o,b", "x,b,o"), "line 1: a disc floats"),
         ("uci", WIN.encode("utf-16"), "not UTF-8"),
         ("rall", b"", "is empty"),

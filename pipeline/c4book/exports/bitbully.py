@@ -15,6 +15,7 @@ from c4solver.bitboard import Boards
 from c4solver.geometry import STRIDE, WIDTH
 from c4solver.scores import win_now
 
+_LARGEST_FILE = 1 << 26
 _WIN_BASE, _LOSS_BASE = 69, -68  # a distance byte is one of these plus twice the score
 _FLAGS = 3  # the two low bits of a key, which are 0 for a draw and 1 for a loss
 _spell = Spelling(2, mover="10", opponent="11")
@@ -67,7 +68,7 @@ class Layout:
         return np.column_stack([records, distances.astype(np.uint8)])
 
     def read(self, path: Path) -> Records:
-        data, width = np.frombuffer(read_file(path), np.uint8), self.key_bytes + self.distances
+        data, width = np.frombuffer(read_file(path, _LARGEST_FILE), np.uint8), self.key_bytes + self.distances
         kind = f"BitBully's {self.ply}-ply book{' with distances' * self.distances}"
         if len(data) % width:
             raise ForeignFileError(f"{path} is not {kind}: its {len(data):,} bytes are no multiple of {width}")

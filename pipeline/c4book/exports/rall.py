@@ -8,6 +8,7 @@ from c4book.exports.formats import ForeignFileError, Records, Selection, Written
 from c4book.exports.records import possible, read_file, require
 from c4solver.geometry import BOTTOM
 
+_LARGEST_FILE = 1 << 30
 _COUNT_BYTES = 8
 # Its key is ours without the bottom row.
 _RECORD = np.dtype([("key", "<i8"), ("score", "i1")])
@@ -29,7 +30,7 @@ def write(selection: Selection, path: Path) -> Written:
 
 
 def read(path: Path) -> Records:
-    data = read_file(path)
+    data = read_file(path, _LARGEST_FILE)
     count = int.from_bytes(data[:_COUNT_BYTES], "little")
     if len(data) != _COUNT_BYTES + count * _RECORD.itemsize:
         raise ForeignFileError(
@@ -37,5 +38,5 @@ def read(path: Path) -> Records:
         )
     records = np.frombuffer(data, _RECORD, offset=_COUNT_BYTES)
     boards = records["key"] + BOTTOM
-    require(possible(boards, records["score"].astype(np.int64)), path, _KIND)
+    require(possible(boards, records["score"]), path, _KIND)
     return Records(boards, records["score"])

@@ -1,5 +1,7 @@
 """What the readers of other programs' books share: files of fixed-size records, and the test for a possible board."""
 
+import gzip
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -12,18 +14,19 @@ from c4solver.geometry import BOARD
 from c4solver.scores import MAX_SCORE, win_now
 from c4solver.sizes import format_size
 
-LARGEST_FILE = 1 << 30
+_BATCH = 1 << 16
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, largest: int) -> bytes:
+    """A file's content, unpacked if its name ends in .gz."""
     try:
-        with path.open("rb") as file:
-            too_large = path.stat().st_size > LARGEST_FILE
-            data = b"" if too_large else file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise ForeignFileError(f"cannot read {path}: {error.strerror}") from None
-    if too_large or len(data) > LARGEST_FILE:
-        raise ForeignFileError(f"{path} is larger than {format_size(LARGEST_FILE)}, the most that can be imported")
+        too_large = path.stat().st_size > largest
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            data = b"" if too_large else file.read(largest + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise ForeignFileError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+    if too_large or len(data) > largest:
+        raise ForeignFileError(f"{path} is larger than {format_size(largest)}, the most that this format can import")
     if not data:
         raise ForeignFileError(f"{path} is empty")
     return data
@@ -44,12 +47,16 @@ def unfinished(boards: Boards) -> NDArray[np.bool_]:
     )
 
 
-def possible(boards: Boards, scores: Boards) -> NDArray[np.bool_]:
+def possible(boards: Boards, scores: NDArray[np.signedinteger]) -> NDArray[np.bool_]:
     """Which of these are unfinished boards with a score that such a board can have."""
-    plies = plies_of(boards)
-    return (
-        unfinished(boards) & (scores <= win_now(plies)) & (-scores <= win_now(plies + 1)) & (abs(scores) <= MAX_SCORE)
-    )
+    valid = (scores >= -MAX_SCORE) & (scores <= MAX_SCORE)
+    for start in range(0, len(boards), _BATCH):
+        part = slice(start, start + _BATCH)
+        plies = plies_of(boards[part])
+        valid[part] &= (
+            unfinished(boards[part]) & (scores[part] <= win_now(plies)) & (scores[part] >= -win_now(plies + 1))
+        )
+    return valid
 
 
 def require(valid: NDArray[np.bool_], path: Path, kind: str) -> None:

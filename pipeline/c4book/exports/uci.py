@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from c4book.exports.formats import ForeignFileError, Records, Selection, Written
-from c4book.exports.records import unfinished
+from c4book.exports.records import read_file, unfinished
 from c4solver import Outcome, bitboard
 from c4solver.geometry import BOARD, BOTTOM, CELLS, cell, cells_of
-from c4solver.sizes import format_size
 
-_LARGEST_TEXT = 1 << 28
+_LARGEST_FILE = 1 << 26
 _BITS = np.array([cell(column, row) for column, row in cells_of(BOARD)])
 _NAMES = [f"{'abcdefg'[column - 1]}{row}" for column, row in cells_of(BOARD)]
 _MARKS = {"x", "o", "b"}
@@ -66,23 +64,21 @@ def _rows(path: Path) -> Iterator[tuple[int, str, int]]:
             started = True
             *cells, outcome = [(fields[place : place + 1] or [""])[0] for place in places] if places else fields
             if len(cells) != CELLS:
-                raise ForeignFileError(f"{path}, line {line}: it has {len(fields)} fields, not {CELLS + 1}")
+                raise ForeignFileError(
+                    f"{path}, line {line}: it has {len(fields)} fields, not {CELLS} cells and an outcome"
+                )
             if not _MARKS.issuperset(cells):
                 name, mark = next(pair for pair in zip(_NAMES, cells, strict=True) if pair[1] not in _MARKS)
-                raise ForeignFileError(f'{path}, line {line}: cell {name} is "{mark[:20]}", not x, o or b')
+                raise ForeignFileError(f"{path}, line {line}: cell {name} is {mark[:20]!r}, not x, o or b")
             if outcome not in _SIGNS:
-                raise ForeignFileError(f'{path}, line {line}: the outcome is "{outcome[:20]}", not win, draw or loss')
+                raise ForeignFileError(f"{path}, line {line}: the outcome is {outcome[:20]!r}, not win, draw or loss")
             yield line, "".join(cells), _SIGNS[outcome]
 
 
 def _fields(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The lines that are not blank, in lower case, without spaces around fields or empty fields at the end."""
     try:
-        with pa.input_stream(path) as stream:
-            data = io.BufferedReader(stream).read(_LARGEST_TEXT + 1)
-        if len(data) > _LARGEST_TEXT:
-            raise ForeignFileError(f"{path} is larger than {format_size(_LARGEST_TEXT)}, the most that can be imported")
-        text = data.decode("utf-8-sig").lower()
+        text = read_file(path, _LARGEST_FILE).decode("utf-8-sig").lower()
         delimiter = max(",;\t|", key=text.count)
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter if delimiter in text else " ", skipinitialspace=True
@@ -95,5 +91,5 @@ def _fields(path: Path) -> Iterator[tuple[int, list[str]]]:
                 yield reader.line_num, fields
     except UnicodeDecodeError:
         raise ForeignFileError(f"{path} is not UTF-8 text: unpack it, or save it as UTF-8") from None
-    except (OSError, csv.Error) as error:
+    except csv.Error as error:
         raise ForeignFileError(f"cannot read {path}: {error}") from None
