@@ -1,11 +1,17 @@
 """Runs a c4book command as a user would, and measures it."""
 
-import os
 import subprocess
 import sys
-import tempfile
-import time
 from typing import NamedTuple
+
+# A process starts with its parent's peak memory on record, so a small one in between runs the command.
+_STARTER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.run(sys.argv[1:], stdout=sys.stderr).returncode
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 
 
 class Measured(NamedTuple):
@@ -15,12 +21,9 @@ class Measured(NamedTuple):
 
 def measure(*arguments: object) -> Measured:
     """The wall time, start-up included, and the peak resident memory. Ends the benchmark if the command fails."""
-    with tempfile.TemporaryFile("w+") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, "-m", "c4jobs", *map(str, arguments)], stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            output.seek(0)
-            sys.exit(f"c4book {arguments[0]} failed:\n{output.read()}")
-    return Measured(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    command = [sys.executable, "-m", "c4jobs", *map(str, arguments)]
+    done = subprocess.run([sys.executable, "-c", _STARTER, *command], capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"c4book {arguments[0]} failed:\n{done.stderr}")
+    seconds, peak = done.stdout.split()
+    return Measured(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024))

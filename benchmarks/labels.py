@@ -56,10 +56,8 @@ def time_files(book: Book, count: int, folder: Path) -> None:
             write(pa.table({"id": range(rows), "moves": np.resize(moves, rows)}), source := folder / f"in{suffix}")
             runs.append(run := measure("label", source, folder / f"out{suffix}", "--force", "--book", book.name))
             print(f"  {suffix:<9}{rows:>11,} rows{run.seconds:8.2f} s{format_size(run.peak_bytes):>10}")
-        small, large = runs
-        print(
-            f"  {'':<9}{large.seconds / small.seconds:.1f}x the time, {large.peak_bytes / small.peak_bytes:.2f}x the memory"
-        )
+        times, memory = (large / small for small, large in zip(*runs, strict=True))
+        print(f"  {'':<9}{times:.1f}x the time, {memory:.2f}x the memory")
 
 
 def main() -> None:

@@ -38,9 +38,10 @@ def chosen_book(book: Path | None, no_book: bool) -> Path | bool:
 
 
 def open_analyst(book: Path | None, no_book: bool, cpus: int | None, memory: str | None) -> "Analyst":
-    from c4book.analysis import Analyst
+    from c4book.analysis.analyst import Analyst, open_book, table_size
 
-    return Analyst(chosen_book(book, no_book), Solver(memory, threads=cpus or available_cpus()))
+    opened = open_book(chosen_book(book, no_book))
+    return Analyst(opened, Solver(memory or table_size(opened), threads=cpus or available_cpus()))
 
 
 def given_position(words: list[str] | None, zero_based: bool, to_move: str | None) -> Setup:

@@ -12,7 +12,7 @@ from c4solver.grid import EMPTY, RED, YELLOW, Colour, Discs, read_grid
 from c4solver.position import Position
 
 Written: TypeAlias = Any
-"""A `Position` or `Setup`, moves or a grid as text, an array, or a mapping as Kaggle and PettingZoo hand out."""
+"""A `Position` or `Setup`, moves or a grid as text or a list, an array, or Kaggle's or PettingZoo's mapping."""
 
 MAX_TEXT = 10_000
 
@@ -60,6 +60,8 @@ def read_position(given: Written, *, zero_based: bool = False, to_move: str | No
 
 def parse(given: Written, zero_based: bool) -> Setup | Discs:
     """Where moves lead if Red began, or else the discs of a grid, which may yet break the rules."""
+    if isinstance(given, list | tuple) and len(given) <= CELLS and all(type(move) is int for move in given):
+        given = str(given) if len(given) < CELLS or max(given) > 2 else given
     if isinstance(given, str):
         if not zero_based and PLAIN_MOVES.fullmatch(given):
             return _red_began(Position.from_moves(given), given)

@@ -79,6 +79,8 @@ def tiny_batches(monkeypatch):
         ("uci.data", lines("{},win\n", uci)),
         ("kaggle.jsonl", lines("{}\n", lambda moves: json.dumps({"board": kaggle(moves), "score": 99}))),
         ("numbers.jsonl", lines('{{"moves": {}}}\n')),
+        ("lists.jsonl", lines('{{"moves": [{}]}}\n', ",".join)),
+        ("bare.jsonl", lines('"{}"\n')),
         ("moves.parquet", pa.table({"moves": GAMES})),
         ("boards.parquet", pa.table({"id": range(6), "board": [naive_cells(moves) for moves in GAMES]})),
     ],
@@ -128,6 +130,14 @@ def test_a_bad_json_line_is_kept(label):
     rows, _ = label("in.jsonl", f'{{"moves": "{A}"}}\n{{"moves": \n{{"other": 1}}\n{{"moves": 4.45e11}}\n')
     assert [row["c4_score"] for row in rows] == [SCORES[0], None, None, None]
     assert (rows[1]["unread_line"], rows[2]["c4_error"]) == ('{"moves":', "the position is missing")
+
+
+@pytest.mark.usefixtures("tiny_batches")
+@pytest.mark.parametrize("out", ["out.csv", "out.parquet"])
+def test_a_late_bad_json_line_spoils_no_table(label, out):
+    rows, totals = label("in.jsonl", lines('{{"moves": "{}"}}\n') + "oops\n5\n", out)
+    assert (totals.rows, totals.bad_rows) == (8, 2)
+    assert rows[6]["c4_error"].endswith("oops")
 
 
 def test_moves_beside_another_number_are_never_joined_to_it(label):

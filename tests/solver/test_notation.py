@@ -49,7 +49,7 @@ def observation(moves, observer):
         *(KAGGLE, str(KAGGLE), ",".join(map(str, KAGGLE)), json.dumps({"board": KAGGLE, "mark": 2})),
         *(np.array(KAGGLE), np.reshape(KAGGLE, (6, 7)).astype(float), str(np.reshape(KAGGLE, (6, 7)))),
         *(UCI, f"{UCI},win", UCI.upper().replace(",", ";"), f"a1,a2,class\n{UCI},draw\n"),
-        EXAMPLE,
+        *(EXAMPLE, [4, 4, 5]),
     ],
 )
 def test_every_notation_of_445_gives_the_same_position(written):

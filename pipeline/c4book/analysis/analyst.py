@@ -18,6 +18,7 @@ from c4book.book import Book
 from c4solver import Bounds, GameOverError, Position, Setup, Solver, Stop, read_position
 from c4solver.geometry import COLUMNS
 from c4solver.notation import Written
+from c4solver.solver import default_memory
 
 BookChoice = Book | str | PathLike[str] | bool | None
 """A book or its path; True for the one that ships; False or None for no book."""
@@ -26,6 +27,7 @@ _FIRST_ESTIMATE_DEPTH = 4
 _ESTIMATE_SHARE = 0.125
 _FIRST_WAIT_SECONDS = 0.1
 _POLL_SECONDS = 0.01
+_SMALL_TABLE = 128 << 20
 _ALREADY = Stop(0)
 
 
@@ -41,7 +43,7 @@ class Analyst:
 
     def __init__(self, book: BookChoice = True, solver: Solver | None = None) -> None:
         self.book = open_book(book)
-        self.solver = solver or _shared_solver()
+        self.solver = solver or _shared_solver(table_size(self.book))
 
     def lookup(self, position: Position) -> Lookup:
         """The bare scores, as fast as they can be had. It never searches."""
@@ -192,11 +194,16 @@ def open_book(book: BookChoice) -> Book | None:
     return book if book is None or isinstance(book, Book) else Book(book)
 
 
+def table_size(book: Book | None) -> int | None:
+    """A deep exact book leaves only short searches, which take less time than a large table does to set up."""
+    return min(_SMALL_TABLE, default_memory()) if book and book.exact and book.depth >= 12 and not book.root else None
+
+
 @cache
 def _shipped_book() -> Book:
     return Book()
 
 
 @cache
-def _shared_solver() -> Solver:
-    return Solver()
+def _shared_solver(memory: int | None) -> Solver:
+    return Solver(memory)

@@ -14,8 +14,6 @@ import pyarrow.parquet as pq
 from c4book.labels.delimited import read_delimited
 from c4book.labels.rows import BATCH_ROWS, Batch, DataFileError, Format, find_position, no_such_column, read_lines
 
-_UNREAD = "unread_line"
-
 
 def read_batches(path: Path, column: str | None) -> Iterator[Batch]:
     """At least one batch. All but the last are full, unless the file is Parquet."""
@@ -58,24 +56,34 @@ def _read_parquet(path: Path, column: str | None) -> Iterator[Batch]:
 
 
 def _read_jsonl(path: Path, column: str | None) -> Iterator[Batch]:
-    lines = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
-    names, position = dict[str, None](), list[int]()
+    lines = ((number, line.strip()) for number, line in enumerate(read_lines(path), 1) if line.strip())
+    batch = list(islice(lines, BATCH_ROWS))
+    bare = 2 * sum(line.startswith("{") for _, line in batch) < max(len(batch), 1)
+    names, position = dict.fromkeys([column or "position"] if bare else []), list[int]()
     while True:
-        batch = list(islice(lines, BATCH_ROWS))
         records, faults = list[dict[str, Any]](), {}
         for index, (_, line) in enumerate(batch):
             try:
-                record = json.loads(line)
+                records.append(_record(line, next(iter(names)) if bare else None))
+                names.update(dict.fromkeys(records[-1]))
             except (ValueError, RecursionError) as error:
-                record, faults[index] = {_UNREAD: line.strip()}, f"not valid JSON: {getattr(error, 'msg', error)}"
-            records.append(record if isinstance(record, dict) else {"position": record})
-            names.update(dict.fromkeys(records[-1]))
-        if not position:
-            if 2 * len(faults) > len(batch):
-                raise DataFileError("most of its lines are not JSON: give one JSON object on each line")
-            names = names or {column or "position": None}
-            position = _position(list(names), column)
+                records.append({"unread_line": line})
+                faults[index] = f"not a JSON object ({getattr(error, 'msg', error)}): {line:.200}"
+        if not position and 2 * len(faults) > len(batch):
+            raise DataFileError("most of its lines are not JSON: give one JSON object on each line")
+        position = position or _position(list(names), column)
         columns = [[record.get(name) for record in records] for name in names]
         yield Batch([number for number, _ in batch], list(names), columns, position, faults, records)
         if len(batch) < BATCH_ROWS:
             return
+        batch = list(islice(lines, BATCH_ROWS))
+
+
+def _record(line: str, name: str | None) -> dict[str, Any]:
+    """The line's object. In a file of bare positions, that is the position under this name."""
+    value = json.loads(line)
+    if name is not None:
+        return {name: value}
+    if not isinstance(value, dict):
+        raise ValueError("the other lines are")
+    return value
