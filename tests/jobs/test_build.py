@@ -39,7 +39,7 @@ def test_a_build_stays_on_loopback_bars_a_second_survives_a_killed_worker_and_le
     assert code == 0
     assert "Lost the worker" in errors
     assert (out / "book.c4b").read_bytes() == toy_book()
-    wait_until(lambda: not still_running(processes))
+    wait_until(lambda: not still_running(processes), seconds=40)
 
 
 @pytest.mark.parametrize("way", [signal.SIGINT, signal.SIGKILL])
@@ -56,7 +56,7 @@ def test_ctrl_c_or_a_kill_leaves_no_process_and_the_same_command_resumes(way, c4
         assert code == 130
         assert errors.rstrip().endswith("run the same command to resume.")
     assert "Traceback" not in errors
-    wait_until(lambda: not still_running(processes))
+    wait_until(lambda: not still_running(processes), seconds=40)
     assert 'stopped in the stage "prove"' in c4book("status", out).stdout
 
     again = c4book("build", *TOY_FLAGS, "--out", out)

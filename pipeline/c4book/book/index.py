@@ -10,7 +10,7 @@ only one of two mirrored shapes has a run; a board of the other shape is found t
 """
 
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from math import comb
 from typing import Any, NamedTuple
 
@@ -56,7 +56,7 @@ class Index:
         for added, shapes in enumerate(self._shapes):
             run = comb(added, added // 2)
             starts[shapes] = self.size + run * np.arange(len(shapes))
-            ranks[(1 << added) | _colourings(added)] = np.arange(run)
+            ranks[(1 << added) | all_colourings(added)] = np.arange(run)
             self._ply_starts.append(self.size + run * len(shapes))
         self._arrays = _Tables(_pair_tables(self._floors), starts, ranks)
 
@@ -91,7 +91,7 @@ class Index:
     def boards(self, ply: int) -> Iterator[tuple[slice, Boards]]:
         """The inverse of the hash: runs of a ply's slots, each with the encoded boards that they stand for."""
         added = ply - self.root.ply
-        shapes, colourings, start = self._shapes[added], _colourings(added), self.span(ply).start
+        shapes, colourings, start = self._shapes[added], all_colourings(added), self.span(ply).start
         step = max(_BATCH // len(colourings), 1)
         for first in range(0, len(shapes), step):
             counts = np.unravel_index(shapes[first : first + step, None], _DIGITS)
@@ -126,7 +126,8 @@ class Index:
         )
 
 
-def _colourings(added: int) -> Boards:
+@cache
+def all_colourings(added: int) -> Boards:
     """In ascending order, each way to give the mover half of this many discs."""
     return np.flatnonzero(np.bitwise_count(np.arange(1 << added)) == added // 2)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from c4book.book import Header
 from c4book.book.index import MAX_ADDED
 from c4solver import GameOverError, InputError, Position
 from c4solver.geometry import CELLS, HEIGHT, WIDTH
@@ -36,6 +37,11 @@ class Identity:
     @property
     def plies(self) -> range:
         return range(len(self.root), self.depth + 1)
+
+    @property
+    def header(self) -> Header:
+        """That of the build's book."""
+        return Header(self.depth, self.exact, self.root)
 
     @property
     def mode(self) -> str:

@@ -37,9 +37,9 @@ def _take_back(
                 orders[row, move] = 0
                 move += 1
                 if move <= last:
-                    mover, discs = mover ^ discs, discs | bitboard.drop(discs, np.int64(orders[row, move]))
+                    mover, discs = mover ^ discs, discs | bitboard.drop(discs, orders[row, move])
                 continue
-            column = FIRST_COLUMN << (STRIDE * (np.int64(orders[row, move]) - 1))
+            column = FIRST_COLUMN << (STRIDE * (orders[row, move] - 1))
             before = discs ^ (discs & ~(discs >> 1) & column & ~mover & ~root)
             code = bitboard.encode(mover ^ before, before)
             if before != discs and dead_ends[code % _DEAD_ENDS] != code and not bitboard.fours(mover ^ before):

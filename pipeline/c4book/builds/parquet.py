@@ -13,8 +13,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from c4book import arrow
+from c4book.book import Values
 from c4book.builds.shards import Listing, Shard
-from c4solver import Outcome, bitboard
+from c4solver import bitboard
 from c4solver.bitboard import Boards
 
 SCHEMA = pa.schema(
@@ -29,19 +31,18 @@ SCHEMA = pa.schema(
 )
 """`ply` is not in the files but in the name of their folder, where Parquet readers expect it."""
 
-_OUTCOMES = pa.array([Outcome.of(sign).value for sign in (-1, 0, 1)])
 _VERSION = importlib.metadata.version("c4book")
 _SEAL = "sha256:"
 _BLANK = "0" * 64
 
 
-def table_of(shard: Shard, listing: Listing, values: NDArray[np.int8], nodes: Boards) -> pa.Table:
+def table_of(shard: Shard, listing: Listing, values: Values, nodes: Boards) -> pa.Table:
     """A shard's rows. `values` are scores if the build is exact, and otherwise their signs."""
     columns = {
         "key": listing.keys,
         "moves": move_strings(shard.identity.root, listing.orders),
-        "outcome": outcome_names(values),
-        "score": values if shard.identity.exact else pa.nulls(len(values), pa.int8()),
+        "outcome": arrow.outcomes(values),
+        "score": arrow.scores(values, shard.identity.exact),
         "symmetric": listing.keys == bitboard.mirror(listing.keys),
         "nodes": nodes,
     }
@@ -55,20 +56,15 @@ def move_strings(root: str, orders: NDArray[np.uint8]) -> pa.Array:
     return pa.StringArray.from_buffers(len(orders), pa.py_buffer(ends), pa.py_buffer(digits.tobytes()))
 
 
-def outcome_names(values: NDArray[np.int8]) -> pa.Array:
-    """Win, draw or loss, for each score."""
-    return _OUTCOMES.take(np.sign(values) + 1)
-
-
 def value_column(exact: bool) -> str:
     return "score" if exact else "outcome"
 
 
-def values_of(table: pa.Table, exact: bool) -> NDArray[np.int8]:
+def values_of(table: pa.Table, exact: bool) -> Values:
     """The scores in an exact build's rows, or else the outcomes as -1, 0 and 1."""
     if exact:
         return np.asarray(table["score"], np.int8)
-    return np.asarray(pc.index_in(table["outcome"], _OUTCOMES), np.int8) - 1
+    return np.asarray(pc.index_in(table["outcome"], pa.array(arrow.OUTCOMES)), np.int8) - 1
 
 
 def encode(shard: Shard, table: pa.Table, search_seconds: float = 0.0) -> bytes:

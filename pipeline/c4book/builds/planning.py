@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c4book.book import Header
 from c4book.builds import stages, tasks
 from c4book.builds.identity import Identity
 from c4book.builds.manifest import Ply
-from c4book.builds.shards import Shard, affordable
+from c4book.builds.shards import Shard, affordable, shards_of
 from c4book.builds.tasks import Sample, Timing
 from c4book.cluster import Workers
 from c4book.progress import Progress, no_progress
@@ -16,10 +15,10 @@ from c4book.progress import Progress, no_progress
 _MOST_SAMPLES, _FEWEST_SAMPLES = 128, 4
 _SAMPLE_SECONDS = 20.0
 
-# Fitted to real builds. Neighbours share work through the table, so a position costs less the longer the run that it
-# is part of: in proportion to the run's length to this power.
-_SHARING = -0.15
-_BYTES_A_ROW, _BYTES_A_FILE = 6, 1200
+# Neighbours share work through the table, so a position costs less the longer the run that it is part of: about in
+# proportion to the run's length to this power. Builds of 4,000 to 130,000 positions gave -0.11 to -0.15.
+_SHARING = -0.14
+_BYTES_A_ROW, _BYTES_A_FILE = 6, 1400
 _PROCESS_BYTES = 400 << 20
 
 
@@ -44,11 +43,13 @@ def plan(identity: Identity, workers: Workers, progress: Progress = no_progress)
     plies = stages.enumerate_plies(identity, workers, progress)
     samples, timings = _samples(identity, plies[-1]), list[Timing]()
     total = sum(sample.rows.stop - sample.rows.start for sample in samples)
+    # The first search in a table also pays for the system to map its memory, so that one is not timed.
+    list(workers.map(tasks.time_sample, [Sample(shards_of(Identity(0), 0)[0], slice(1), 1.0)] * workers.threads))
     progress("sample", 0, total)
     for _, timing in workers.map(tasks.time_sample, samples):
         timings.append(timing)
         progress("sample", sum(timing.positions for timing in timings), total)
-    book = Header(identity.depth, identity.exact, identity.root).index().size
+    book = identity.header.index().size
     table = max(workers.tables.values())
     return Plan(
         identity,

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from c4book.book import Book, Header, Values
+from c4book.book import Book, Values
 from c4book.builds import manifest, parquet
 from c4book.builds.errors import DamagedBuildError, NotABuildError, UnfinishedBuildError
 from c4book.builds.folder import FileInfo, Folder
@@ -39,7 +39,7 @@ class Build:
             # S3 is asked for a file's size and then for its bytes, and a running build may replace it in between.
             self.manifest = self._read_manifest()
         self.identity = self.manifest.identity
-        self.header = Header(self.identity.depth, self.identity.exact, self.identity.root)
+        self.header = self.identity.header
 
     def _read_manifest(self) -> Manifest:
         data = self.folder.read(manifest.NAME)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from c4book.book.index import all_colourings
 from c4book.builds.identity import Identity
 from c4solver import Position, bitboard
 from c4solver.bitboard import Boards
@@ -112,7 +113,7 @@ def _reachable(shard: Shard) -> tuple[Boards, Boards, NDArray[np.uint8], NDArray
 
 def _paint(shard: Shard, root: Position, root_mover: int) -> tuple[Boards, Boards]:
     """The boards that have the shard's numbers, as the mover's discs and all discs."""
-    shapes, colourings = _shapes(root, shard.ply), _colourings(shard.ply - root.ply)
+    shapes, colourings = _shapes(root, shard.ply), all_colourings(shard.ply - root.ply)
     shape, colouring = np.divmod(np.arange(shard.boards.start, shard.boards.stop), len(colourings))
     discs, colours = shapes[shape], colourings[colouring]
     mover, unpainted = np.full_like(discs, root_mover), discs ^ root.discs
@@ -125,7 +126,7 @@ def _paint(shard: Shard, root: Position, root_mover: int) -> tuple[Boards, Board
 
 def _numbers(identity: Identity, ply: int) -> range:
     root = identity.position
-    return range(len(_shapes(root, ply)) * len(_colourings(ply - root.ply)))
+    return range(len(_shapes(root, ply)) * len(all_colourings(ply - root.ply)))
 
 
 @lru_cache(maxsize=64)
@@ -136,10 +137,3 @@ def _shapes(root: Position, ply: int) -> Boards:
         landings = np.array([bitboard.drop(shapes, column) for column in COLUMNS])
         shapes = np.unique((shapes | landings)[landings != 0])
     return shapes[shapes <= bitboard.mirror(shapes)] if root == root.mirror() else shapes
-
-
-@lru_cache
-def _colourings(count: int) -> Boards:
-    """Ascending, a bit a disc. The side to move has played the smaller half of any number of moves."""
-    words = np.arange(1 << count, dtype=np.int64)
-    return words[np.bitwise_count(words) == count // 2]

@@ -6,15 +6,15 @@ import os
 import re
 import secrets
 import socket
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, NamedTuple
 from unittest import mock
 
+import psutil
+
 from c4book.cluster.errors import ClusterError, NodeRefusedError, WorkerLostError, WorkFailedError
+from c4book.cluster.guards import killed_with_us, muted_stderr, within
 from c4book.cluster.worker import Task, Worker
 from c4solver import InputError
 
@@ -28,7 +28,6 @@ from ray._private.authentication.authentication_token_setup import ensure_token_
 from ray.exceptions import AuthenticationError, RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-Result = TypeVar("Result")
 Call = Any
 """A call that is under way on a node."""
 
@@ -40,7 +39,7 @@ LOCAL_NODE: dict[str, Any] = {
     "object_store_memory": 256 << 20,
 }
 _ANSWER_SECONDS = 3
-_STDERR = 2
+_AGENT = re.compile(r"^ray::\w+Agent|/ray/\S*agent(/main)?\.py")
 _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
 
 
@@ -82,13 +81,16 @@ def checked_address(address: str) -> str:
     if not parts or not 1024 <= int(parts[3]) < 1 << 16:
         raise InputError(f'"{address}" is not the address of a Ray cluster: write HOST:PORT, such as 10.0.0.1:6379')
     try:
-        _promptly(lambda: socket.create_connection((parts[1] or parts[2], int(parts[3])), _ANSWER_SECONDS).close())
+        within(
+            _ANSWER_SECONDS,
+            lambda: socket.create_connection((parts[1] or parts[2], int(parts[3])), _ANSWER_SECONDS).close(),
+        )
     except (OSError, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or "no answer"
         raise ClusterError(f"cannot reach a cluster at {address}: {cause}") from None
     try:
-        with _muted_stderr():
-            members = _promptly(lambda: _node_ids(address))
+        with muted_stderr():  # until it is connected, Ray logs straight to the terminal
+            members = within(_ANSWER_SECONDS, lambda: _node_ids(address))
     except AuthenticationError:
         raise ClusterError(f"wrong or missing token for the cluster at {address}: set RAY_AUTH_TOKEN") from None
     except (TimeoutError, RayError):
@@ -110,7 +112,11 @@ def connection(address: str | None) -> Iterator[None]:
             stack.enter_context(loopback_only())
         stack.callback(ray.shutdown, wait_for_processes=True)
         try:
-            _start() if address is None else _join(address)
+            if address is None:
+                _start()
+                stack.enter_context(killed_with_us(_agents()))
+            else:
+                _join(address)
         except (ConnectionError, RuntimeError, RayError) as error:
             raise ClusterError(f"cannot {'join' if address else 'start'} Ray: {_first_line(error)}") from None
         yield
@@ -135,31 +141,14 @@ def _node_ids(address: str) -> set[str]:
     return {node.hex() for node in nodes}
 
 
-@contextmanager
-def _muted_stderr() -> Iterator[None]:
-    """Until it is connected, Ray's C++ logs straight to the terminal."""
-    saved = os.dup(_STDERR)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), _STDERR)
-        yield
-    finally:
-        os.dup2(saved, _STDERR)
-        os.close(saved)
-
-
-def _promptly(call: Callable[[], Result]) -> Result:
-    """Raises TimeoutError rather than wait for a call that has no timeout of its own."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(call())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future.result(_ANSWER_SECONDS)
+def _agents() -> list[int]:
+    """The raylet's helpers. Unlike the rest of Ray, they would outlive a killed driver by a minute."""
+    pids = []
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if _AGENT.search(" ".join(process.cmdline())) and process.parent().ppid() == os.getpid():
+                pids.append(process.pid)
+    return pids
 
 
 def live_nodes() -> list[Node]:

@@ -13,6 +13,7 @@ from c4book.cluster import ray_link
 from c4book.cluster.errors import ClusterError, NodeRefusedError, WorkerLostError, WorkFailedError
 from c4book.cluster.ray_link import Call, Node, RemoteWorker
 from c4book.cluster.runs import Runs
+from c4book.cluster.worker import Task
 from c4solver import InputError, Solver, Stop
 from c4solver.machine import available_cpus
 from c4solver.sizes import parse_size
@@ -121,7 +122,8 @@ class Workers:
         try:
             result = ray_link.result(call)
         except (WorkFailedError, WorkerLostError, NodeRefusedError) as error:
-            if isinstance(error, WorkerLostError) and self.tables.pop(worker, None):
+            if isinstance(error, WorkerLostError) and worker in self.tables:
+                del self.tables[worker]
                 log.info("Lost the worker on node %s. Its work will be done again.", worker.node.name)
                 worker.kill()
             batch.failed(index, f"on node {worker.node.name}: {error}")
@@ -166,7 +168,7 @@ class Workers:
 class _Batch:
     """The state of one `map`: what is done, what is under way where, and what has failed how often."""
 
-    def __init__(self, number: int, task: ray_link.Task, items: Sequence[Any]) -> None:
+    def __init__(self, number: int, task: Task, items: Sequence[Any]) -> None:
         self.number, self._task, self._items = number, task, items
         self.done: set[int] = set()
         self.calls: dict[Call, tuple[Thread, int]] = {}
