@@ -12,23 +12,23 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from c4book import arrow
 from c4book.analysis.analyst import BookChoice, open_book
 from c4book.analysis.batch import Scores, score_many
 from c4book.analysis.boards import read_many
-from c4book.analysis.provers import Spread, Values, on_machines
+from c4book.analysis.provers import Spread, on_machines
 from c4book.book import ABSENT, Book
 from c4book.files import atomic_output, refuse_own_input
 from c4book.labels.readers import count_rows, read_batches
 from c4book.labels.rows import BATCH_ROWS, UCI_NAMES, Batch, DataFileError, Format, cells, find_column, no_such_column
 from c4book.labels.writers import Labels, write_batches
 from c4book.progress import Progress, no_progress
-from c4solver import Colour, InputError, Outcome, ZeroBasedError
+from c4solver import Colour, InputError, ZeroBasedError
 from c4solver.geometry import COLUMNS, WIDTH
 from c4solver.grid import read_uci
 from c4solver.notation import read_column
 
 MAX_REPORTED = 100
-_OUTCOMES = [Outcome.of(sign).value for sign in (-1, 0, 1)]
 
 log = logging.getLogger("c4book")
 
@@ -198,20 +198,14 @@ _ADDED += ["move_is_best", "move_keeps_result"]
 
 def _score_columns(scores: Scores, exact: bool) -> dict[str, Any]:
     """Where scores are not exact, outcomes stand in for the columns' and the position has none."""
-
-    def outcomes(values: Values) -> Any:
-        return pa.array(_OUTCOMES).take(pa.array(np.sign(values) + 1, mask=values == ABSENT))
-
-    def numbers(values: Values) -> Any:
-        return pa.array(values, mask=values == ABSENT)
-
     bad = scores.score == ABSENT
     best = scores.best & ~bad[:, None]
     ends = np.concatenate([[0], best.sum(axis=1).cumsum()]).astype(np.int32)
+    as_column = arrow.scores if exact else arrow.outcomes
     return {
-        "outcome": outcomes(scores.score),
-        "score": numbers(scores.score) if exact else pa.nulls(len(bad), pa.int8()),
-        **{f"column_{index + 1}": (numbers if exact else outcomes)(own) for index, own in enumerate(scores.columns.T)},
+        "outcome": arrow.outcomes(scores.score),
+        "score": arrow.scores(scores.score, exact),
+        **{f"column_{index + 1}": as_column(own) for index, own in enumerate(scores.columns.T)},
         "best": pa.ListArray.from_arrays(ends, (np.nonzero(best)[1] + 1).astype(np.int8), mask=pa.array(bad)),
     }
 
