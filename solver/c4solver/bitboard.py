@@ -81,6 +81,13 @@ def winning_moves(stones: Bits, discs: Bits) -> Bits:
     return threats(stones, discs) & playable(discs)
 
 
+def safe_moves(discs: Bits, danger: Bits) -> Bits:
+    """The moves that do not lose to the very next disc, given the opponent's threats."""
+    forced = playable(discs) & danger
+    choice = forced | (playable(discs) * (forced == 0))
+    return (choice * (forced & (forced - 1) == 0)) & ~(danger >> 1)
+
+
 def and_above(cells: Bits) -> Bits:
     """These cells and all cells above them."""
     # Subtracting borrows from each column's lowest cell (the spare row, if it has none) and so flips all up to it.

@@ -44,6 +44,11 @@ def column_cells(column: int) -> int:
     return FIRST_COLUMN << (STRIDE * (column - 1))
 
 
+def row_cells(*rows: int) -> int:
+    """The bitboard that holds these whole rows."""
+    return sum(BOTTOM << (row - 1) for row in rows)
+
+
 def cells_of(bits: int) -> list[tuple[int, int]]:
     """The (column, row) of each cell in a bitboard, from the left and then from the bottom."""
     return [(column, row) for column in COLUMNS for row in ROWS if bits & cell(column, row)]

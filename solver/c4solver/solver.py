@@ -1,32 +1,28 @@
-"""The solver: checks what it is given, then runs the compiled search so that it can always be stopped."""
+"""The solver: outcomes, scores and bounds, proven by search."""
 
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from c4solver import bitboard
-from c4solver.bitboard import Boards
 from c4solver.errors import GameOverError, InputError, SearchStoppedError
 from c4solver.geometry import BOARD, COLUMNS
 from c4solver.machine import available_memory
+from c4solver.network import WEIGHT_COUNT, WEIGHTS
 from c4solver.position import Position
-from c4solver.scores import Bounds, Outcome, win_now
+from c4solver.scores import MAX_SCORE, Bounds, Outcome, win_now
 from c4solver.sizes import format_size, parse_size
 from c4solver.stop import Stop
 
-Result = TypeVar("Result")
+if TYPE_CHECKING:
+    from c4solver.engine import Engine
 
-WEIGHTS = Path(__file__).with_name("ordering.npy")
-_CACHE_LINE = 64
-_POLL_SECONDS = 0.01
-_ALL_STEPS = 64
-_QUICK_LIMIT = np.array([50_000])
+DEFAULT_MEMORY = 256 << 20
+_SMALLEST, _LARGEST = 1 << 10, 256 << 30
 
 
 class Proofs(NamedTuple):
@@ -34,44 +30,81 @@ class Proofs(NamedTuple):
     nodes: NDArray[np.int64]
 
 
-def default_memory() -> int:
-    """A table of 1 GB, or a quarter of the available memory if that is less."""
-    return max(min(1 << 30, available_memory() // 4), 1 << 20)
-
-
 class Solver:
-    """Proves the value of positions. Any number of threads may call one solver, and they share its table."""
+    """Proves the value of positions. Any number of threads may call one solver, and they share its table.
 
-    def __init__(self, memory: int | str | None = None, *, threads: int = 1, plain: bool = False) -> None:
-        self.memory = default_memory() if memory is None else parse_size(memory)
-        if not _CACHE_LINE <= self.memory <= available_memory():
-            raise InputError(
-                f"a table of {format_size(self.memory)} does not fit: {format_size(available_memory())} is available"
-            )
-        self.threads, self.plain, self.nodes = threads, plain, 0
+    `memory` is the table's size, `threads` work together on each hard position, and `weights` replace the shipped
+    move ordering. A `plain` solver uses neither plans nor learned ordering: it is far slower, and a check on both.
+    """
+
+    def __init__(
+        self,
+        memory: int | str | None = None,
+        *,
+        threads: int = 1,
+        plain: bool = False,
+        weights: NDArray[np.int16] | None = None,
+    ) -> None:
+        if threads < 1:
+            raise InputError(f"a search needs at least 1 thread, not {threads}")
+        if weights is not None and weights.shape != (WEIGHT_COUNT,):
+            raise InputError(f"the ordering needs {WEIGHT_COUNT} weights in a row, not an array of {weights.shape}")
+        if memory is not None:
+            self.memory = _checked(parse_size(memory))
+        self._threads, self._plain, self._weights = threads, plain, weights
+        self._engine: Engine | None = None
         self._lock = threading.Lock()
 
+    @cached_property
+    def memory(self) -> int:
+        """The table's size in bytes. The default takes at most a quarter of what is available."""
+        return max(min(DEFAULT_MEMORY, available_memory() // 4), _SMALLEST)
+
+    @property
+    def nodes(self) -> int:
+        """How many positions it has searched so far."""
+        return self._engine.nodes if self._engine else 0
+
     def warm_up(self) -> None:
-        """Loads the search, or compiles it if this machine has not done so yet."""
-        with self._lock:
-            self._engine  # noqa: B018
+        """Loads the search now, not at the first question. On a new machine that means compiling it."""
+        self._load()
+
+    def clear(self) -> None:
+        """Empties the table."""
+        self._load().table.fill(0)
 
     def outcome(self, position: Position, stop: Stop | None = None) -> Outcome:
-        outcome = self.bounds(position, exact=False, stop=stop).outcome
-        if outcome is None:
+        low, high = (self._engine or self._load()).narrow(position, -MAX_SCORE, MAX_SCORE, False, stop)
+        if (outcome := Bounds(low, high).outcome) is None:
             raise SearchStoppedError("the search was stopped before it had proven the outcome")
         return outcome
 
     def score(self, position: Position, stop: Stop | None = None) -> int:
-        score = self.bounds(position, stop=stop).score
-        if score is None:
+        low, high = (self._engine or self._load()).narrow(position, -MAX_SCORE, MAX_SCORE, True, stop)
+        if low < high:
             raise SearchStoppedError("the search was stopped before it had proven the score")
-        return score
+        return low
+
+    def bounds(
+        self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
+    ) -> Bounds:
+        """What is proven about the score when it is settled or the search is stopped. `known` must be proven."""
+        low, high = known or (-MAX_SCORE, MAX_SCORE)
+        return Bounds(*(self._engine or self._load()).narrow(position, low, high, exact, stop))
+
+    def narrow(
+        self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
+    ) -> Iterator[Bounds]:
+        """Yields ever tighter bounds on the score, until it is settled or the search is stopped."""
+        known = known or Bounds.widest(position.ply)
+        while not known.settled(exact) and not (stop and stop.is_set()):
+            known = Bounds(*self._load().narrow(position, known.low, known.high, exact, stop, steps=1))
+            yield known
 
     def columns(self, position: Position, exact: bool = True, stop: Stop | None = None) -> list[Bounds | None]:
         """What the mover scores by playing each of the seven columns; None for a full one."""
         if position.finished:
-            raise GameOverError("the game is over")
+            raise GameOverError("the game is over, so there is nothing to search")
         found: list[Bounds | None] = [None] * len(COLUMNS)
         for column in position.legal_columns:
             child = position.play(column)
@@ -79,67 +112,34 @@ class Solver:
             found[column - 1] = Bounds(score, score) if child.finished else -self.bounds(child, exact=exact, stop=stop)
         return found
 
-    def narrow(
-        self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
-    ) -> Iterator[Bounds]:
-        """Ever tighter bounds on the score, until it is settled or the search is stopped."""
-        known = known or Bounds.widest(position.ply)
-        while not known.settled(exact) and not (stop and stop.is_set()):
-            known = self._search(position, known, exact, 1, stop)
-            yield known
+    def prove(self, keys: ArrayLike, *, exact: bool, stop: Stop | None = None) -> Proofs:
+        """The values of many positions, on one thread: scores, or their signs if not `exact`.
 
-    def bounds(
-        self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
-    ) -> Bounds:
-        """What is proven about the score once it is settled or the search is stopped."""
-        return self._search(position, known or Bounds.widest(position.ply), exact, _ALL_STEPS, stop)
-
-    def prove(self, keys: Boards, *, exact: bool, stop: Stop | None = None) -> Proofs:
-        """The values of many positions: scores, or their signs if not `exact`. Sorted keys share the most work."""
+        They are searched in the order given, and neighbours in key order share the most work.
+        """
         keys = np.array(keys, np.int64)
         mover, discs = bitboard.decode(keys)
-        if (bitboard.fours(mover ^ discs) | (discs == BOARD)).any():
-            raise GameOverError("the game is over")
-        self.warm_up()
-        search, *state = self._engine
+        if (over := np.flatnonzero(bitboard.fours(mover ^ discs) | (discs == BOARD))).size:
+            raise GameOverError(f"the game is over in the position with key {keys[over[0]]}")
         proofs = Proofs(np.zeros(len(keys), np.int8), np.zeros(len(keys), np.int64))
-        finished = _stoppable(lambda limit: search.prove(*state, limit, keys, exact, *proofs), stop)
-        self.nodes += int(proofs.nodes.sum())
-        if not finished:
+        if not self._load().prove(keys, exact, *proofs, stop):
             raise SearchStoppedError("the search was stopped before it had proven every position")
         return proofs
 
-    def _search(self, position: Position, known: Bounds, exact: bool, steps: int, stop: Stop | None) -> Bounds:
-        if position.finished:
-            raise GameOverError("the game is over")
-        self.warm_up()
-        search, *state = self._engine
-        low, high, nodes = search.narrow(*state, _QUICK_LIMIT, position.mover, position.discs, *known, exact, steps)
-        self.nodes += nodes
-        if nodes >= _QUICK_LIMIT[0]:
-            task = (position.mover, position.discs, low, high, exact, steps)
-            low, high, nodes = _stoppable(lambda limit: search.narrow(*state, limit, *task), stop)
-            self.nodes += nodes
-        return Bounds(low, high)
+    def _load(self) -> "Engine":
+        with self._lock:
+            if self._engine is None:
+                from c4solver.engine import Engine
 
-    @cached_property
-    def _engine(self) -> tuple[Any, ...]:
-        from c4solver.kernel import search
-
-        words = self.memory // _CACHE_LINE * 8
-        block = np.zeros(words + 8, np.int64)
-        table = block[-block.ctypes.data % _CACHE_LINE // 8 :][:words]
-        return search, table, np.load(WEIGHTS).ravel(), self.plain
+                weights = np.load(WEIGHTS) if self._weights is None else self._weights
+                self._engine = Engine(self.memory, weights, self._plain, self._threads)
+            return self._engine
 
 
-def _stoppable(kernel: Callable[[Boards], Result], stop: Stop | None) -> Result:
-    """Runs a kernel in another thread, and lowers its node limit to zero on a stop or on Ctrl-C."""
-    limit = np.array([1 << 62])
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            future = pool.submit(kernel, limit)
-            while not wait([future], _POLL_SECONDS, FIRST_COMPLETED).done and not (stop and stop.is_set()):
-                pass
-        finally:
-            limit[0] = 0
-    return future.result()
+def _checked(memory: int) -> int:
+    most = min(available_memory(), _LARGEST)
+    if memory < _SMALLEST:
+        raise InputError(f"a table of {format_size(memory)} is too small: give a unit, as in 512MB")
+    if memory > most:
+        raise InputError(f"a table of {format_size(memory)} does not fit: {format_size(most)} is available")
+    return memory

@@ -14,12 +14,16 @@ import platformdirs
 from numba.core import event
 from numba.extending import register_jitable
 
-from c4solver import bitboard, geometry, scores
+from c4solver import bitboard, features, geometry, lines, network, scores
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CACHE_VARIABLE = "NUMBA_CACHE_DIR"
-_SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), *map(Path, map(inspect.getfile, (bitboard, geometry, scores)))]
+_RULE_MODULES = (bitboard, features, lines)  # Kernels may call any function in these.
+_SOURCES = [
+    *sorted(Path(__file__).parent.glob("*.py")),
+    *(Path(inspect.getfile(module)) for module in (*_RULE_MODULES, geometry, network, scores)),
+]
 # No kernel allocates, so reference counts and division checks would be pure cost.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
@@ -30,7 +34,10 @@ def inline(function: Function) -> Function:
 
 
 def subroutine(function: Function) -> Function:
-    """Lets kernels call a function that is too large to copy, or that calls itself."""
+    """Lets kernels call a function that is too large to copy, or that calls itself.
+
+    A recursive one must always get the same types: numba's cache cannot load a second version, made for a literal.
+    """
     return cast(Function, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
 
 
@@ -78,5 +85,6 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
 _announcer = _Announcer()
 
-for _rule in (*(function for _, function in inspect.getmembers(bitboard, inspect.isfunction)), scores.win_now):
+for _rule in {rule for module in _RULE_MODULES for _, rule in inspect.getmembers(module, inspect.isfunction)}:
     inline(_rule)
+inline(scores.win_now)

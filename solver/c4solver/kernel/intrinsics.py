@@ -17,25 +17,26 @@ Lanes: TypeAlias = Any
 Pointer: TypeAlias = Any
 
 LANES = 8
-_I1, _I8, _I32, _I64, _F32 = ir.IntType(1), ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.FloatType()
+CACHE_LINE = 64
+_I1, _I8, _I32, _I64 = ir.IntType(1), ir.IntType(8), ir.IntType(32), ir.IntType(64)
 
 
-class _Vector(types.Type):  # type: ignore[misc]
-    def __init__(self, scalar: Any) -> None:
-        self.scalar = scalar
-        super().__init__(f"vector({scalar})")
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, scalar: Any, length: int) -> None:
+        self.scalar, self.length = scalar, length
+        super().__init__(f"vector({length} x {scalar})")
 
 
-@register_model(_Vector)
+@register_model(Vector)
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: _Vector) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.scalar).get_value_type(), LANES))
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.scalar).get_value_type(), kind.length))
 
 
-_WORD, _WORDS, _FLOATS = types.int64, _Vector(types.int64), _Vector(types.float32)
+WORD, WORDS = types.int64, Vector(types.int64, LANES)
 
 
-def _instruction(signature: Callable[..., Any], emit: Callable[..., Any]) -> Any:
+def instruction(signature: Callable[..., Any], emit: Callable[..., Any]) -> Any:
     """A function for kernels: `signature` gets its arguments' types, and `emit` an IR builder and their values."""
 
     def typer(_: Any, *kinds: Any) -> Any:
@@ -48,26 +49,40 @@ def _instruction(signature: Callable[..., Any], emit: Callable[..., Any]) -> Any
 
         return wanted.return_type(*kinds), generate
 
-    arities = (lambda c: typer(c), lambda c, x: typer(c, x), lambda c, x, y: typer(c, x, y))
+    arities = (
+        lambda c: typer(c),
+        lambda c, x: typer(c, x),
+        lambda c, x, y: typer(c, x, y),
+        lambda c, x, y, z: typer(c, x, y, z),
+    )
     return intrinsic(arities[signature.__code__.co_argcount])
 
 
 def _convert(context: Any, builder: Any, value: Any, have: Any, want: Any) -> Any:
     """Casts a value. Where a vector is wanted, a scalar fills every lane."""
-    if not isinstance(want, _Vector) or have == want:
+    if not isinstance(want, Vector) or have == want:
         return context.cast(builder, value, have, want)
-    empty = context.get_value_type(want)(None)
-    first = builder.insert_element(empty, context.cast(builder, value, have, want.scalar), _I32(0))
-    return builder.shuffle_vector(first, empty, ir.VectorType(_I32, LANES)(None))
+    return splat(builder, context.cast(builder, value, have, want.scalar), want.length)
 
 
-def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+def splat(builder: Any, value: Any, length: int) -> Any:
+    empty = ir.VectorType(value.type, length)(None)
+    first = builder.insert_element(empty, value, _I32(0))
+    return builder.shuffle_vector(first, empty, ir.VectorType(_I32, length)(None))
+
+
+def load_vector(builder: Any, pointer: Any, kind: Any) -> Any:
+    return builder.load(builder.bitcast(pointer, kind.as_pointer()), align=CACHE_LINE)
+
+
+def call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     kind = ir.FunctionType(result, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-def _define(operation: Any, kind: _Vector, emit: Callable[..., Any]) -> None:
-    apply = _instruction(lambda x, y: kind(kind, kind), emit)
+def define(operation: Any, kind: Vector, emit: Callable[..., Any]) -> None:
+    """Gives one kind of vector a binary operator."""
+    apply = instruction(lambda x, y: kind(kind, kind), emit)
     overload(operation)(lambda x, y: (lambda x, y: apply(x, y)) if kind in (x, y) else None)
 
 
@@ -90,43 +105,38 @@ for _operation, _emit in {
     operator.lt: _comparison("<"),
     min: lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y),
 }.items():
-    _define(_operation, _WORDS, _emit)
-_define(operator.add, _FLOATS, lambda b, x, y: b.fadd(x, y, flags=["contract"]))
-_define(operator.mul, _FLOATS, lambda b, x, y: b.fmul(x, y, flags=["contract"]))
-_define(max, _FLOATS, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
-overload(operator.invert)(lambda x: (lambda x: x ^ -1) if x == _WORDS else None)
+    define(_operation, WORDS, _emit)
+overload(operator.invert)(lambda x: (lambda x: x ^ -1) if x == WORDS else None)
 
-lane_numbers = _instruction(lambda: _WORDS(), lambda b: ir.VectorType(_I64, LANES)(list(range(LANES))))
-lanes_of = _instruction(lambda x: _WORDS(_WORDS), lambda b, x: x)
-lane = _instruction(lambda x, index: x.scalar(x, _WORD), ir.IRBuilder.extract_element)
-nonzero_lanes = _instruction(
-    lambda x: _WORD(x), lambda b, x: b.zext(b.bitcast(b.icmp_signed("!=", x, x.type(None)), _I8), _I64)
+lane_numbers = instruction(lambda: WORDS(), lambda b: ir.VectorType(_I64, LANES)(list(range(LANES))))
+word = instruction(lambda x: WORD(WORD), lambda b, x: x)  # Makes a literal an ordinary integer.
+lanes_of = instruction(lambda x: WORDS(WORDS), lambda b, x: x)
+lane = instruction(lambda x, index: x.scalar(x, WORD), ir.IRBuilder.extract_element)
+nonzero_lanes = instruction(
+    lambda x: WORD(x), lambda b, x: b.zext(b.bitcast(b.icmp_signed("!=", x, x.type(None)), _I8), _I64)
 )
-least = _instruction(lambda x: _WORD(x), lambda b, x: _call(b, "llvm.vector.reduce.smin.v8i64", _I64, x))
-to_floats = _instruction(
-    lambda x: _FLOATS(_WORDS),
-    lambda b, x: b.sitofp(b.trunc(x, ir.VectorType(_I32, LANES)), ir.VectorType(_F32, LANES)),
-)
+least = instruction(lambda x: WORD(x), lambda b, x: call(b, "llvm.vector.reduce.smin.v8i64", _I64, x))
+set_lane = instruction(lambda x, index, value: x(x, WORD, WORD), lambda b, x, i, value: b.insert_element(x, value, i))
 
-count = _instruction(
-    lambda x: x(x), lambda b, x: _call(b, "llvm.ctpop.i64" if x.type == _I64 else "llvm.ctpop.v8i64", x.type, x)
+count = instruction(
+    lambda x: x(x), lambda b, x: call(b, "llvm.ctpop.i64" if x.type == _I64 else "llvm.ctpop.v8i64", x.type, x)
 )
-lowest_bit = _instruction(lambda x: _WORD(_WORD), lambda b, x: b.cttz(x, _I1(0)))
-bit_length = _instruction(lambda x: _WORD(_WORD), lambda b, x: b.sub(_I64(64), b.ctlz(x, _I1(0))))
+lowest_bit = instruction(lambda x: WORD(WORD), lambda b, x: b.cttz(x, _I1(0)))
+bit_length = instruction(lambda x: WORD(WORD), lambda b, x: b.sub(_I64(64), b.ctlz(x, _I1(0))))
 
-advance = _instruction(lambda pointer, items: pointer(pointer, _WORD), lambda b, pointer, n: b.gep(pointer, [n]))
-new_counter = _instruction(lambda: types.CPointer(_WORD)(), lambda b: cgutils.alloca_once_value(b, _I64(0)))
-load = _instruction(lambda pointer: _WORD(pointer), lambda b, pointer: b.load_atomic(pointer, "monotonic", 8))
-store = _instruction(
-    lambda pointer, x: types.none(pointer, _WORD), lambda b, pointer, x: b.store_atomic(x, pointer, "monotonic", 8)
+advance = instruction(lambda pointer, items: pointer(pointer, WORD), lambda b, pointer, n: b.gep(pointer, [n]))
+new_counter = instruction(lambda: types.CPointer(WORD)(), lambda b: cgutils.alloca_once_value(b, _I64(0)))
+load = instruction(lambda pointer: WORD(pointer), lambda b, pointer: b.load_atomic(pointer, "monotonic", 8))
+store = instruction(
+    lambda pointer, x: types.none(pointer, WORD), lambda b, pointer, x: b.store_atomic(x, pointer, "monotonic", 8)
 )
-load_lanes = _instruction(
-    lambda pointer: _WORDS(pointer),
-    lambda b, pointer: b.load(b.bitcast(pointer, ir.VectorType(_I64, LANES).as_pointer()), align=64),
+load_lanes = instruction(
+    lambda pointer: WORDS(pointer),
+    lambda b, pointer: load_vector(b, pointer, ir.VectorType(_I64, LANES)),
 )
-prefetch = _instruction(
+prefetch = instruction(
     lambda pointer: types.none(pointer),
-    lambda b, pointer: _call(
+    lambda b, pointer: call(
         b, "llvm.prefetch.p0", ir.VoidType(), b.bitcast(pointer, _I8.as_pointer()), _I32(0), _I32(3), _I32(1)
     ),
 )

@@ -1,171 +1,154 @@
-"""The null-window search."""
+"""The null-window search: does the mover's score reach beta?"""
 
 from typing import NamedTuple
 
-from c4solver.bitboard import Boards, decode, key, playable, threats
+from c4solver.bitboard import key, safe_moves, threats
 from c4solver.geometry import CELLS, FIRST_COLUMN, STRIDE
-from c4solver.kernel.compiler import entry_point, inline, subroutine
-from c4solver.kernel.follow_up import follow_up_bound
+from c4solver.kernel.compiler import inline, subroutine
 from c4solver.kernel.intrinsics import (
-    LANES,
     Lanes,
     Pointer,
     count,
     lane,
     lane_numbers,
-    lanes_of,
-    load,
     lowest_bit,
-    new_counter,
     nonzero_lanes,
-    pointer_to,
     prefetch,
 )
-from c4solver.kernel.ordering import learned_order, threat_order
+from c4solver.kernel.ordering import first_in, learned_promise, new_queue, put_off, without
+from c4solver.kernel.plans import planned_score
 from c4solver.kernel.table import UNBOUNDED, Table, bucket_of, recall, remember
+from c4solver.kernel.team import enter, is_taken, leave, node_limit, shares_work
 from c4solver.scores import win_now
 
 STOPPED = 127
-LEARNED_BELOW_PLY = 24
+_LEARNED_BELOW_PLY = 32
 
 
 class Search(NamedTuple):
     table: Table
     weights: Pointer
-    nodes: Pointer
-    node_limit: Pointer
-    plain: bool
+    team: Pointer
+    nodes: Pointer  # this thread's count
+    plain: bool  # neither plans nor learned ordering
 
 
-@inline
-def safe_moves(discs: Lanes, danger: Lanes) -> Lanes:
-    """The moves that do not lose to the very next disc."""
-    forced = playable(discs) & danger
-    return (forced | playable(discs) * (forced == 0)) * (forced & (forced - 1) == 0) & ~(danger >> 1)
+class Children(NamedTuple):
+    """The positions after each move that does not lose at once, a lane for each column."""
+
+    legal: int  # a bit for each lane that has a move
+    move: Lanes
+    discs: Lanes
+    threats: Lanes  # of the side that moved
+    replies: Lanes  # the moves that do not lose at once, in turn
+    key: Lanes
 
 
 @subroutine
-def reaches(search: Search, mover: int, discs: int, moves: int, mine: int, theirs: int, own_key: int, beta: int) -> int:
-    """A proven bound on the mover's score: a lower one if it is at least beta, else an upper one."""
-    nodes_before, ply = search.nodes[0], count(discs)
-    if nodes_before >= load(search.node_limit):
+def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int, beta: int) -> int:
+    """A proven bound on the mover's score: a lower one if it is at least beta, else an upper one. Or STOPPED.
+
+    The mover cannot win at once, and `moves` are the moves that do not lose at once. There is at least one.
+    """
+    nodes_before, ply = search.nodes[0], int(count(discs))
+    if nodes_before >= node_limit(search.team):
         return STOPPED
     search.nodes[0] += 1
-    most, fewest = win_now(ply + 2), -win_now(ply + 3)
+
+    # Neither side wins with its next disc, and only a double threat wins with the one after.
     if ply >= CELLS - 2:
         return 0
-    if most < beta or fewest >= beta:
-        return most if most < beta else fewest
-    opponent = mover ^ discs
-    move = moves & (FIRST_COLUMN << lane_numbers() * STRIDE)
-    after = discs | move
-    made = threats(mover | move, after)
-    replies = safe_moves(after, made)
-    legal = nonzero_lanes(move)
-    if legal & ~nonzero_lanes(replies):
-        return most
-    keys = key(opponent, after)
-    left = legal
-    while left:
-        prefetch(bucket_of(search.table, lane(keys, lowest_bit(left))))
-        left &= left - 1
-    left = legal if beta <= 1 and not search.plain else 0
-    while left:
-        value = -follow_up_bound(opponent, lane(after, lowest_bit(left)))
-        if value >= beta:
-            return value
-        left &= left - 1
-    best, unknown, left = -UNBOUNDED, 0, legal
-    while left:
-        low, high = recall(search.table, lane(keys, lowest_bit(left)))
-        if -high >= beta:
-            return -high
-        if -low < beta:
-            best = max(best, -low)
-        else:
-            unknown |= left & -left
-        left &= left - 1
-    if ply < LEARNED_BELOW_PLY and unknown & (unknown - 1) and not search.plain:
-        order = learned_order(
-            search.weights, ply, beta, mover | move, lanes_of(opponent), move, made, theirs & ~move, replies
-        )
-    else:
-        order = threat_order(ply, made, theirs, playable(after))
-    while unknown and best < beta:
-        pick, left = lowest_bit(unknown), unknown & (unknown - 1)
-        while left:
-            pick = lowest_bit(left) if lane(order, lowest_bit(left)) > lane(order, pick) else pick
-            left &= left - 1
-        unknown ^= 1 << pick
-        value = reaches(
-            search,
-            opponent,
-            lane(after, pick),
-            lane(replies, pick),
-            theirs & ~lane(move, pick),
-            lane(made, pick),
-            lane(keys, pick),
-            1 - beta,
-        )
+    if -win_now(ply + 3) >= beta:
+        return -win_now(ply + 3)
+    children = _children(mover, discs, moves)
+    if children.legal & ~nonzero_lanes(children.replies):
+        return win_now(ply + 2)
+    if win_now(ply + 4) < beta:
+        return win_now(ply + 4)
+
+    _prefetch(search.table, children)
+    planned = beta - 1 if search.plain else _best_planned(mover, children, beta)
+    if planned >= beta:
+        return planned
+    best, untried = _best_known(search.table, children, beta)
+    if best >= beta:
+        return best
+
+    queue = new_queue(_promise(search, mover, discs, children, beta, untried), untried)
+    # Most cuts come from the first move, so all threads take that one. They split up over the others.
+    shared, may_wait = shares_work(search.team, ply), untried & ~(1 << first_in(queue))
+    while untried and best < beta:
+        index = first_in(queue)
+        child_key = lane(children.key, index)
+        if shared:
+            low, high = recall(search.table, own_key)
+            if not low < beta <= high:
+                return low if low >= beta else high
+            if (may_wait >> index) & 1 and is_taken(search.team, child_key):
+                queue, may_wait = put_off(queue, index), may_wait ^ (1 << index)
+                continue
+            enter(search.team, child_key)
+        after, replies = lane(children.discs, index), lane(children.replies, index)
+        value = search_node(search, mover ^ discs, after, replies, child_key, 1 - beta)
+        if shared:
+            leave(search.team, child_key)
         if value == STOPPED:
             return STOPPED
-        best = max(best, -value)
+        queue, untried, best = without(queue, index), untried ^ (1 << index), max(best, -value)
+
     if moves & (moves - 1):
         low, high = (best, UNBOUNDED) if best >= beta else (-UNBOUNDED, best)
         remember(search.table, own_key, low, high, search.nodes[0] - nodes_before)
     return best
 
 
-@subroutine
-def _narrow(search: Search, mover: int, discs: int, low: int, high: int, exact: bool, steps: int) -> tuple[int, int]:
-    ply = count(discs)
-    mine, theirs = threats(mover, discs), threats(mover ^ discs, discs)
-    moves = safe_moves(discs, theirs)
-    if mine & playable(discs):
-        return win_now(ply), win_now(ply)
-    if not moves:
-        return -win_now(ply + 1), -win_now(ply + 1)
-    while steps and low < high and (exact or low <= 0 <= high):
-        beta = 1 - (ply & 1) if low < 0 < high else 1 if low == 0 else 0 if high == 0 else (low + high + 1) >> 1
-        value = reaches(search, mover, discs, moves, mine, theirs, key(mover, discs), beta)
-        if value == STOPPED:
-            break
-        low, high = (value, high) if value >= beta else (low, value)
-        steps -= 1
-    return low, high
+@inline
+def _children(mover: int, discs: int, moves: int) -> Children:
+    move = moves & (FIRST_COLUMN << (lane_numbers() * STRIDE))
+    after = discs | move
+    made = threats(mover | move, after)
+    return Children(nonzero_lanes(move), move, after, made, safe_moves(after, made), key(mover ^ discs, after))
 
 
-@entry_point("(i8[::1], f4[::1], b1, i8[::1], i8, i8, i8, i8, b1, i8)")
-def narrow(
-    table: Boards,
-    weights: Boards,
-    plain: bool,
-    limit: Boards,
-    mover: int,
-    discs: int,
-    low: int,
-    high: int,
-    exact: bool,
-    steps: int,
-) -> tuple[int, int, int]:
-    search = Search(
-        Table(pointer_to(table), len(table) // LANES), pointer_to(weights), new_counter(), pointer_to(limit), plain
-    )
-    low, high = _narrow(search, mover, discs, low, high, exact, steps)
-    return low, high, search.nodes[0]
+@inline
+def _prefetch(table: Table, children: Children) -> None:
+    """Asks for the children's buckets now, so that they arrive while plans are tried."""
+    left = children.legal
+    while left:
+        prefetch(bucket_of(table, lane(children.key, lowest_bit(left))))
+        left &= left - 1
 
 
-@entry_point("(i8[::1], f4[::1], b1, i8[::1], i8[::1], b1, i1[::1], i8[::1])")
-def prove(
-    table: Boards, weights: Boards, plain: bool, limit: Boards, keys: Boards, exact: bool, values: Boards, nodes: Boards
-) -> bool:
-    for index in range(len(keys)):
-        mover, discs = decode(keys[index])
-        ply = count(discs)
-        low, high, nodes[index] = narrow(
-            table, weights, plain, limit, mover, discs, -win_now(ply + 1), win_now(ply), exact, UNBOUNDED
-        )
-        if low < high and (exact or low <= 0 <= high):
-            return False
-        values[index] = low if exact else (low > 0) - (high < 0)
-    return True
+@inline
+def _best_planned(mover: int, children: Children, beta: int) -> int:
+    """A score of at least beta that some move guarantees by a plan, if there is one."""
+    left, score = children.legal, beta - 1
+    while left and score < beta:
+        index = lowest_bit(left)
+        left &= left - 1
+        stones = mover | lane(children.move, index)
+        score = planned_score(stones, lane(children.discs, index), lane(children.threats, index), beta)
+    return score
+
+
+@inline
+def _best_known(table: Table, children: Children, beta: int) -> tuple[int, int]:
+    """The best of the moves that the table decides, and the lanes of the others."""
+    best, untried, left = -UNBOUNDED, 0, children.legal
+    while left:
+        low, high = recall(table, lane(children.key, lowest_bit(left)))
+        if -high >= beta:
+            return -high, 0
+        if -low < beta:
+            best = max(best, -low)
+        else:
+            untried |= left & -left
+        left &= left - 1
+    return best, untried
+
+
+@inline
+def _promise(search: Search, mover: int, discs: int, children: Children, beta: int, untried: int) -> Lanes:
+    if untried & (untried - 1) and count(discs) < _LEARNED_BELOW_PLY and not search.plain:
+        return learned_promise(search.weights, mover, mover ^ discs, children.move, beta, untried)
+    return count(children.threats)

@@ -12,6 +12,7 @@ A word is written whole and says only what was proven. A race between threads ca
 
 from typing import NamedTuple
 
+from c4solver.bitboard import Bits, Boards
 from c4solver.geometry import KEY_BITS
 from c4solver.kernel.compiler import inline
 from c4solver.kernel.intrinsics import (
@@ -56,8 +57,13 @@ def _pack(bound: int) -> int:
 
 
 @inline
-def _unpack(field: int) -> int:
-    return field - _BIAS if field else -UNBOUNDED
+def _unpack(field: Bits) -> Bits:
+    return field - _BIAS - (UNBOUNDED - _BIAS) * (field == 0)
+
+
+@inline
+def _bounds(entry: Bits) -> tuple[Bits, Bits]:
+    return _unpack((entry >> _FIELD_BITS) & _FIELD), -_unpack(entry & _FIELD)
 
 
 @inline
@@ -71,8 +77,7 @@ def _find(bucket: Pointer, key: int) -> tuple[int, int]:
 @inline
 def recall(table: Table, key: int) -> tuple[int, int]:
     """The lowest and highest score that the position can have, as far as the table knows."""
-    _, entry = _find(bucket_of(table, key), key)
-    return _unpack((entry >> _FIELD_BITS) & _FIELD), -_unpack(entry & _FIELD)
+    return _bounds(_find(bucket_of(table, key), key)[1])
 
 
 @inline
@@ -85,3 +90,9 @@ def remember(table: Table, key: int, low: int, high: int, nodes: int) -> None:
     mover = max(_pack(low), (old >> _FIELD_BITS) & _FIELD)
     opponent = max(_pack(-high), old & _FIELD)
     store(advance(bucket, slot), (key << _KEY_SHIFT) | (work << _WORK_SHIFT) | (mover << _FIELD_BITS) | opponent)
+
+
+def contents(entries: Boards) -> tuple[Boards, Boards, Boards]:
+    """The key and the lowest and highest score of each position in a table."""
+    used = entries[entries != 0]
+    return (used >> _KEY_SHIFT) & _KEY, *_bounds(used)

@@ -1,0 +1,77 @@
+"""Every score that a plan guarantees is checked against a search that knows no plans."""
+
+import naive
+import numba
+import numpy as np
+import pytest
+
+from c4solver import Position, Solver, bitboard
+from c4solver.geometry import CELLS
+from c4solver.kernel.plans import planned_score
+from c4solver.scores import win_now
+from c4solver.training.sampling import moves_of
+
+BETAS = np.arange(-10, 8)
+
+
+@numba.njit
+def guarantees(mover, discs, betas):
+    """For each position and beta, what a plan guarantees the side that has just moved, or -99."""
+    found = np.full((len(mover), len(betas)), -99)
+    for row in range(len(mover)):
+        defender = mover[row] ^ discs[row]
+        for index, beta in enumerate(betas):
+            score = planned_score(defender, discs[row], bitboard.threats(defender, discs[row]), beta)
+            if score >= beta:
+                found[row, index] = score
+    return found
+
+
+def careful_games(games, first_ply, seed):
+    """Positions from random games in which nobody makes four or allows it."""
+    random, seen = np.random.default_rng(seed), []
+    mover = discs = np.zeros(games, np.int64)
+    for ply in range(1, CELLS):
+        moves = moves_of(mover, discs)
+        made = bitboard.threats(mover[:, None] | moves, discs[:, None] | moves)
+        quiet = (moves != 0) & (bitboard.safe_moves(discs[:, None] | moves, made) != 0)
+        move = moves[np.arange(len(moves)), (quiet * (1 + random.random(moves.shape))).argmax(axis=1)]
+        going = quiet.any(axis=1)
+        mover, discs = (mover ^ discs)[going], (discs | move)[going]
+        if ply >= first_ply:
+            seen.append(bitboard.key(mover, discs))
+    return bitboard.decode(np.unique(np.concatenate(seen)))
+
+
+def test_plans_never_promise_more_than_a_plain_search_finds():
+    mover, discs = careful_games(40_000, first_ply=22, seed=1)
+    promised = guarantees(mover, discs, BETAS).max(axis=1)
+    fired = promised > -win_now(np.bitwise_count(discs).astype(np.int64) + 2)
+    keys, promised = bitboard.key(mover, discs)[fired], promised[fired]
+    truth = -Solver("64MB", plain=True).prove(keys, exact=True).values
+    assert keys[promised > truth].tolist() == []
+    # The check has teeth: for both players, plans often promise exactly the true score, be it a win, draw or loss.
+    for player in (0, 1):
+        tight = truth[(promised == truth) & (np.bitwise_count(discs[fired]) % 2 == player)]
+        assert min(np.count_nonzero(tight == score) for score in (-3, -2, -1, 0, 1, 2, 3)) > 100
+
+
+def test_plans_never_promise_more_than_brute_force_finds():
+    mover, discs = careful_games(150, first_ply=32, seed=2)
+    promised = guarantees(mover, discs, BETAS).max(axis=1)
+    truth = [
+        -naive.score(naive.board_of(Position(*position).move_order()))
+        for position in zip(mover.tolist(), discs.tolist(), strict=True)
+    ]
+    assert (promised <= truth).all()
+    assert np.count_nonzero(promised == truth) > 500
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_plans_prove_early_positions_too(side):
+    mover, discs = careful_games(400, first_ply=16, seed=3)
+    early = np.bitwise_count(discs) == 16 + side
+    promised = guarantees(mover[early], discs[early], BETAS).max(axis=1)
+    keys = bitboard.key(mover, discs)[early][promised >= 0]
+    assert len(keys) > 10
+    assert (promised[promised >= 0] <= -Solver("64MB", plain=True).prove(keys, exact=True).values).all()
