@@ -18,7 +18,6 @@ from c4book.book import Book
 from c4solver import Bounds, GameOverError, Position, Setup, Solver, Stop, read_position
 from c4solver.geometry import COLUMNS
 from c4solver.notation import Written
-from c4solver.solver import default_memory
 
 BookChoice = Book | str | PathLike[str] | bool | None
 """A book or its path; True for the one that ships; False or None for no book."""
@@ -196,7 +195,7 @@ def open_book(book: BookChoice) -> Book | None:
 
 def table_size(book: Book | None) -> int | None:
     """A deep exact book leaves only short searches, which take less time than a large table does to set up."""
-    return min(_SMALL_TABLE, default_memory()) if book and book.exact and book.depth >= 12 and not book.root else None
+    return min(_SMALL_TABLE, Solver().memory) if book and book.exact and book.depth >= 12 and not book.root else None
 
 
 @cache

@@ -42,18 +42,11 @@ def plain_bounds(position: Position) -> Bounds:
         score = 0
     elif bitboard.winning_moves(position.mover, position.discs):
         score = win_now(ply)
-    elif not safe_moves(position):
+    elif not _safe_moves(position):
         score = -win_now(ply + 1)
     else:
         return Bounds.widest(ply) & Bounds(-max(win_now(ply + 3), 0), win_now(ply + 2))
     return Bounds(score, score)
-
-
-def safe_moves(position: Position) -> int:
-    """The playable cells that do not lose to the very next disc."""
-    danger, moves = bitboard.threats(position.opponent, position.discs), bitboard.playable(position.discs)
-    forced = moves & danger
-    return 0 if forced & (forced - 1) else (forced or moves) & ~(danger >> 1)
 
 
 def alerts(setup: Setup) -> Iterator[Alert]:
@@ -77,11 +70,15 @@ def alerts(setup: Setup) -> Iterator[Alert]:
     for column in under:
         if column not in blocks:
             yield Alert("gives_win", [column], f"Do not play column {column}: it lets {opponent} win directly above.")
-    for column in [] if wins else _columns(safe_moves(position)):
+    for column in [] if wins else _columns(_safe_moves(position)):
         after = position.play(column)
-        if bitboard.winning_moves(after.opponent, after.discs) and not safe_moves(after):
+        if bitboard.winning_moves(after.opponent, after.discs) and not _safe_moves(after):
             text = f"Column {column} gives {mover} a double threat, which {opponent} cannot stop."
             yield Alert("makes_double_threat", [column], text)
+
+
+def _safe_moves(position: Position) -> int:
+    return bitboard.safe_moves(position.discs, bitboard.threats(position.opponent, position.discs))
 
 
 def _columns(cells: int) -> list[int]:

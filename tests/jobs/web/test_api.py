@@ -112,7 +112,7 @@ def test_no_json_value_in_a_batch_breaks_the_service(service):
         1.5,
         True,
         {},
-        [],
+        [[]],
         [[1], [1, 2]],
         ["x"] * 42,
         [{}] * 42,
