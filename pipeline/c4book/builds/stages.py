@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from c4book.builds import parquet, tasks
 from c4book.builds.identity import Identity
 from c4book.builds.manifest import Ply
 from c4book.builds.reader import file_name
-from c4book.builds.shards import Census, Shard, shards_of
+from c4book.builds.shards import Census, Listing, Shard, shards_of
 from c4book.builds.tasks import Proved
 from c4book.builds.writer import Writer
 from c4book.cluster import Workers
@@ -68,9 +69,12 @@ def back_up(writer: Writer, shards: list[Shard], workers: Workers, progress: Pro
         children = Book.from_bytes(encode_book(dataclasses.replace(build.header, depth=ply + 1), build.values(ply + 1)))
         own = [shard for shard in shards if shard.ply == ply]
         for index, listing in workers.map(tasks.list_positions, own):
-            values = children.columns_many(listing.keys).max(axis=1)
-            table = parquet.table_of(own[index], listing, values, np.zeros_like(listing.keys))
-            writer.write(file_name(own[index]), parquet.encode(own[index], table))
-            done += len(values)
+            writer.write(file_name(own[index]), partial(_backed_up, own[index], listing, children))
+            done += len(listing.keys)
             progress("back up", done, total)
         writer.flush()
+
+
+def _backed_up(shard: Shard, listing: Listing, children: Book) -> bytes:
+    values = children.columns_many(listing.keys).max(axis=1)
+    return parquet.encode(shard, parquet.table_of(shard, listing, values, np.zeros_like(listing.keys)))

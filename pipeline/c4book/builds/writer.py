@@ -26,10 +26,11 @@ class Writer:
         self.build, self._pool, self._check_lock = build, pool, check_lock
         self._writes: deque[Future[None]] = deque()
 
-    def write(self, name: str, data: bytes | memoryview) -> None:
-        """Starts to write a file. If that fails, a later `write` or `flush` raises."""
+    def write(self, name: str, data: bytes | memoryview | Callable[[], bytes]) -> None:
+        """Starts to write a file, or to make and write it. If that fails, a later `write` or `flush` raises."""
         self._check_lock()
-        self._writes.append(self._pool.submit(self.build.folder.write, name, data))
+        write = self.build.folder.write
+        self._writes.append(self._pool.submit(lambda: write(name, data() if callable(data) else data)))
         while self._writes and (self._writes[0].done() or len(self._writes) > _WRITERS):
             self._writes.popleft().result()
 

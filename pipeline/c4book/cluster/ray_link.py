@@ -108,6 +108,8 @@ def connection(address: str | None) -> Iterator[None]:
     if ray.is_initialized():
         raise ClusterError("this process is already connected to Ray: call ray.shutdown() first")
     with ExitStack() as stack:
+        # Ray would print the error of each call that we stop and then no longer wait for.
+        stack.enter_context(mock.patch.dict(os.environ, RAY_IGNORE_UNHANDLED_ERRORS="1"))
         if address is None:
             stack.enter_context(loopback_only())
         stack.callback(ray.shutdown, wait_for_processes=True)
@@ -175,7 +177,7 @@ class RemoteWorker:
             )
             .remote()
         )
-        self.started = self._actor.start.remote(importlib.metadata.version("c4book"), memory)
+        self.started = self._actor.start.remote(importlib.metadata.version("c4book"), threads, memory)
 
     def run(self, batch: int, task: Task, item: object) -> Call:
         return self._actor.call.remote("run", batch, task, item)
@@ -210,12 +212,12 @@ def _actor_class() -> Any:
 
     # Being local, this class travels by value. So it also runs on a node that has another c4book, or none.
     class C4Worker:
-        def start(self, version: str, memory: int | None) -> Any:
+        def start(self, version: str, threads: int, memory: int | None) -> Any:
             found = [package.version for package in importlib.metadata.distributions(name="c4book")][:1]
             if found != [version]:
                 raise ImportError(f"it has {f'c4book {found[0]}' if found else 'no c4book'}, not {version}")
             self.worker = getattr(importlib.import_module(module), name)()
-            return self.worker.start(memory)
+            return self.worker.start(threads, memory)
 
         def call(self, method: str, *arguments: object) -> Any:
             return getattr(self.worker, method)(*arguments)

@@ -11,8 +11,12 @@ from typing import Any, NamedTuple
 
 from c4book.cluster.errors import NodeRefusedError, WorkFailedError
 from c4solver import InputError, Solver, Stop
+from c4solver.machine import available_memory
+from c4solver.solver import DEFAULT_MEMORY
 
 Task = Callable[[Solver, Any, Stop], Any]
+
+_LARGEST_DEFAULT = 2 << 30
 
 
 class Started(NamedTuple):
@@ -28,10 +32,11 @@ class Worker:
         self._stops: defaultdict[int, Stop] = defaultdict(Stop)
         self._lock = threading.Lock()
 
-    def start(self, memory: int | None) -> Started:
+    def start(self, threads: int, memory: int | None) -> Started:
         """Makes the solver. Returns when it is loaded, or as soon as it says that loading will take a while."""
+        default = min(threads * DEFAULT_MEMORY, _LARGEST_DEFAULT, available_memory() // 4)
         try:
-            self._solver = Solver(memory)
+            self._solver = Solver(default if memory is None else memory)
         except InputError as error:
             raise NodeRefusedError(str(error)) from None
         records: queue.SimpleQueue[logging.LogRecord | None] = queue.SimpleQueue()

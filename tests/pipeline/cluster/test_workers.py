@@ -9,7 +9,7 @@ import pytest
 from ray._private import services
 
 from c4book.cluster import ClusterError, Workers, WorkFailedError
-from c4solver import InputError
+from c4solver import InputError, SearchStoppedError
 from ray_cluster import local_cluster
 
 
@@ -62,13 +62,13 @@ def test_an_item_that_kills_every_worker_ends_the_work(cluster):
 
 
 def test_a_late_node_takes_over_from_a_stuck_one_unless_it_has_another_version(
-    cluster, other_version, tmp_path, caplog
+    cluster, other_version, tmp_path, caplog, capfd
 ):
     def stick_on_the_first_node(solver, item, stop):
         while "LATE" not in os.environ and item != 0:
             if stop.is_set():
                 (tmp_path / "stopped").touch()
-                return None
+                raise SearchStoppedError
             time.sleep(0.01)
         return os.environ.get("LATE")
 
@@ -86,6 +86,7 @@ def test_a_late_node_takes_over_from_a_stuck_one_unless_it_has_another_version(
                 break
         else:
             pytest.fail("the node was not refused, or the stuck task not stopped")
+    assert "SearchStoppedError" not in capfd.readouterr().err + caplog.text
 
     # For the next command it is there from the start, which is an error.
     refusal = rf"node 127.0.0.1 \({nodes[0].node_id[:8]}\) is refused: it has c4book 9.9, not "
