@@ -26,8 +26,9 @@ from c4solver import Solver
 from c4solver.sizes import format_size
 
 C4BOOK = [sys.executable, "-m", "c4jobs"]
-TOY = ["--root", "4444", "--depth", "9"]
+TOY = ["--root", "444444", "--depth", "12"]
 GB = 1 << 30
+A212693 = {8: 184_275, 12: 12_236_101, 13: 30_929_111, 14: 75_437_595}
 
 
 class Watched(NamedTuple):
@@ -109,7 +110,11 @@ def deep(arguments, out):
     print(f"{rows:,} positions in {format_size(sum(file.size for file in files))} of Parquet")
     print(f"outside search: {built.seconds - run.search_seconds / run.threads:.1f} s on {run.threads} cores")
     largest = max(built.peaks.values())
-    return [target(f"largest process: {format_size(largest)}", "under 4 GB", largest < 4 * GB)]
+    boards = {ply.ply: ply.boards for ply in Build(out).manifest.plies if ply.ply in A212693}
+    return [
+        target(f"largest process: {format_size(largest)}", "under 4 GB", largest < 4 * GB),
+        target(f"boards by ply: {boards}", "those of OEIS A212693", boards.items() <= A212693.items()),
+    ]
 
 
 def run_with_trivial_search():
