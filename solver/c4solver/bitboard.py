@@ -84,15 +84,16 @@ def winning_moves(stones: Bits, discs: Bits) -> Bits:
 def safe_moves(discs: Bits, danger: Bits) -> Bits:
     """The moves that do not lose to the very next disc, given the opponent's threats."""
     forced = playable(discs) & danger
-    choice = forced | (playable(discs) * (forced == 0))
-    return (choice * (forced & (forced - 1) == 0)) & ~(danger >> 1)
+    choice: Bits = (forced | (playable(discs) * (forced == 0))) * (forced & (forced - 1) == 0)
+    return choice & ~(danger >> 1)
 
 
 def and_above(cells: Bits) -> Bits:
     """These cells and all cells above them."""
     # Subtracting borrows from each column's lowest cell (the spare row, if it has none) and so flips all up to it.
     fenced = cells | (BOARD + BOTTOM)
-    return (cells | ~(fenced ^ (fenced - BOTTOM))) & BOARD
+    flipped: Bits = fenced ^ (fenced - BOTTOM)
+    return (cells | ~flipped) & BOARD
 
 
 def and_below(cells: Bits) -> Bits:

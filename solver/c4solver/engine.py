@@ -19,8 +19,10 @@ Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.01
 # A search this short ends within a few milliseconds, so it runs in the caller's thread, which saves starting another.
-_QUICK_NODES = 20_000
-_QUICK = new_team(nodes=_QUICK_NODES)
+# On a new table far fewer nodes take that long, as each makes the system provide pages.
+_QUICK_NODES, _QUICK_NODES_ON_NEW_TABLE = 20_000, 10
+_QUICK = {nodes: new_team(nodes=nodes) for nodes in (_QUICK_NODES, _QUICK_NODES_ON_NEW_TABLE)}
+_BYTES_PAGED_IN_BY_A_NODE = 256 << 10  # a low estimate
 
 
 class Engine:
@@ -31,17 +33,23 @@ class Engine:
         self.weights: NDArray[np.int16] = _aligned_zeros(weights.nbytes).view(np.int16)
         self.weights[:] = weights
         self.plain, self.threads, self.nodes = plain, threads, 0
+        self._new_until = memory // _BYTES_PAGED_IN_BY_A_NODE
+
+    def clear(self) -> None:
+        self.table.fill(0)
+        self._new_until = 0
 
     def narrow(
         self, position: Position, low: int, high: int, exact: bool, stop: Stop | None, steps: int = ALL_STEPS
     ) -> tuple[int, int]:
         """Tightens bounds on a position's score, by at most `steps` null-window searches."""
         table, weights, plain, mover, discs = self.table, self.weights, self.plain, position.mover, position.discs
-        low, high, nodes = narrow(table, weights, plain, _QUICK, mover, discs, low, high, exact, steps)
+        quick = _QUICK_NODES if self.nodes >= self._new_until else _QUICK_NODES_ON_NEW_TABLE
+        low, high, nodes = narrow(table, weights, plain, _QUICK[quick], mover, discs, low, high, exact, steps)
         if nodes == GAME_OVER:
             raise GameOverError("the game is over, so there is nothing to search")
         self.nodes += nodes
-        if nodes < _QUICK_NODES:
+        if nodes < quick:
             return low, high
         found = _run(
             lambda team: narrow(table, weights, plain, team, mover, discs, low, high, exact, steps), self.threads, stop

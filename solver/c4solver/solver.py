@@ -71,7 +71,7 @@ class Solver:
 
     def clear(self) -> None:
         """Empties the table."""
-        self._load().table.fill(0)
+        self._load().clear()
 
     def outcome(self, position: Position, stop: Stop | None = None) -> Outcome:
         low, high = (self._engine or self._load()).narrow(position, -MAX_SCORE, MAX_SCORE, False, stop)

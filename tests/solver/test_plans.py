@@ -1,10 +1,10 @@
 """Every score that a plan guarantees is checked against a search that knows no plans."""
 
-import naive
 import numba
 import numpy as np
 import pytest
 
+import naive
 from c4solver import Position, Solver, bitboard
 from c4solver.geometry import CELLS
 from c4solver.kernel.plans import planned_score

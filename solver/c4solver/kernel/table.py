@@ -58,7 +58,8 @@ def _pack(bound: int) -> int:
 
 @inline
 def _unpack(field: Bits) -> Bits:
-    return field - _BIAS - (UNBOUNDED - _BIAS) * (field == 0)
+    bound: Bits = field - _BIAS - (UNBOUNDED - _BIAS) * (field == 0)
+    return bound
 
 
 @inline

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from c4solver import features
 from c4solver.bitboard import Boards
@@ -35,12 +36,14 @@ def fit(
     trials: Trials, steps: int, random: np.random.Generator, progress: Callable[[int, int], None]
 ) -> NDArray[np.int16]:
     """The weights of all four networks, in their stored order."""
-    ply, weights = np.bitwise_count(trials.discs), []
+    ply = np.bitwise_count(trials.discs)
+    weights: list[NDArray[np.int16]] = []
     for network, plies in ((LARGE, ply < SMALL_FROM_PLY + _OVERLAP), (SMALL, ply >= SMALL_FROM_PLY - _OVERLAP)):
         for player in (0, 1):
             progress(len(weights), 4)
             own = trials.select(plies & (ply % 2 == player))
-            weights.append(_fit_one(network, Trials.joined([own, own.mirror()]), steps, random).ravel())
+            with threadpool_limits(1):  # The matrices are small, and more threads would change the rounding.
+                weights.append(_fit_one(network, Trials.joined([own, own.mirror()]), steps, random).ravel())
     progress(len(weights), 4)
     return np.concatenate(weights)
 

@@ -23,7 +23,7 @@ class Decisions(NamedTuple):
 
 def moves_of(mover: Boards, discs: Boards) -> Boards:
     """For each position, the cell of each column's move, or 0 if the column is full or loses at once."""
-    return bitboard.safe_moves(discs, bitboard.threats(mover ^ discs, discs))[:, None] & _COLUMN_CELLS
+    return np.asarray(bitboard.safe_moves(discs, bitboard.threats(mover ^ discs, discs))[:, None] & _COLUMN_CELLS)
 
 
 def random_keys(ply: int, games: int, random: np.random.Generator) -> Boards:
@@ -42,7 +42,7 @@ def decisions(engine: Engine, keys: Boards, exact: bool, random: np.random.Gener
     Those are the positions with a lower bound, and the children of those with an upper bound. Each is as likely as
     any other: to favour the costly ones would pick just the cases where today's ordering is wrong.
     """
-    engine.table.fill(0)
+    engine.clear()
     engine.prove(keys, exact, np.zeros(len(keys), np.int8), np.zeros(len(keys), np.int64), None)
     keys, low, high = contents(engine.table)
     mover, discs = bitboard.decode(keys)
