@@ -25,7 +25,7 @@ class Round(NamedTuple):
     steps: int  # of gradient descent, for each network
 
 
-ROUNDS = (Round(16, 2, 1_000), Round(10, 8, 3_000), Round(8, 64, 24_000))
+ROUNDS = (Round(16, 2, 1_000), Round(10, 8, 3_000), Round(8, 40, 12_000))
 
 
 def train(
