@@ -1,7 +1,5 @@
 """What solve, review, pipe and label are given: a position, a time limit, and the book and cores to use."""
 
-import atexit
-import gc
 import os
 import re
 import sys
@@ -42,8 +40,6 @@ def chosen_book(book: Path | None, no_book: bool) -> Path | bool:
 def open_analyst(book: Path | None, no_book: bool, cpus: int | None, memory: str | None) -> "Analyst":
     from c4book.analysis.analyst import Analyst, open_book, table_size
 
-    # Collecting the compiler's objects as the process ends would overrun a time limit by a third of a second.
-    atexit.register(gc.freeze)
     opened = open_book(chosen_book(book, no_book))
     return Analyst(opened, Solver(memory or table_size(opened), threads=cpus or available_cpus()))
 
