@@ -19,11 +19,11 @@ class Measured(NamedTuple):
     peak_bytes: int
 
 
-def measure(*arguments: object) -> Measured:
+def measure(*arguments: object, module: str = "c4jobs", **options: object) -> Measured:
     """The wall time, start-up included, and the peak resident memory. Ends the benchmark if the command fails."""
-    command = [sys.executable, "-m", "c4jobs", *map(str, arguments)]
-    done = subprocess.run([sys.executable, "-c", _STARTER, *command], capture_output=True, text=True, check=False)
+    command = [sys.executable, "-c", _STARTER, sys.executable, "-m", module, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     if done.returncode:
-        sys.exit(f"c4book {arguments[0]} failed:\n{done.stderr}")
+        sys.exit(f"{module} {arguments[0]} failed:\n{done.stderr[-2000:]}")
     seconds, peak = done.stdout.split()
     return Measured(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024))
