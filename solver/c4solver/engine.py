@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c4solver.bitboard import Boards
-from c4solver.errors import GameOverError
+from c4solver.errors import GameOverError, SearchStoppedError
 from c4solver.kernel.intrinsics import CACHE_LINE
 from c4solver.kernel.narrowing import ALL_STEPS, GAME_OVER, narrow, prove
 from c4solver.kernel.team import new_team, set_node_limit
@@ -58,13 +58,14 @@ class Engine:
         self.nodes += sum(counts)
         return max(lows), min(highs)
 
-    def prove(self, keys: Boards, exact: bool, values: NDArray[np.int8], nodes: Boards, stop: Stop | None) -> bool:
-        """Fills in the values and nodes of unfinished positions, on one thread. Returns False if it was stopped."""
-        [finished] = _run(
-            lambda team: prove(self.table, self.weights, self.plain, team, keys, exact, values, nodes), 1, stop
-        )
+    def prove(self, keys: Boards, exact: bool, bounds: NDArray[np.int8], stop: Stop | None = None) -> Boards:
+        """Settles a row of bounds for each unfinished position, in place and on one thread. Returns their nodes."""
+        state, nodes = (self.table, self.weights, self.plain), np.zeros(len(keys), np.int64)
+        [finished] = _run(lambda team: prove(*state, team, keys, exact, bounds, nodes), 1, stop)
         self.nodes += int(nodes.sum())
-        return finished
+        if not finished:
+            raise SearchStoppedError("the search was stopped before it had proven every position")
+        return nodes
 
 
 def _run(kernel: Callable[[Boards], Result], threads: int, stop: Stop | None) -> list[Result]:

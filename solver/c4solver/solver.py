@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 DEFAULT_MEMORY = 256 << 20
 _SMALLEST, _LARGEST = 1 << 10, 256 << 30
+ANY_SCORE = np.array([-MAX_SCORE, MAX_SCORE], np.int8)
+_BY_OUTCOME = np.array([[-MAX_SCORE, -1], [0, 0], [1, MAX_SCORE]], np.int8)
 
 
 class Proofs(NamedTuple):
@@ -112,19 +114,23 @@ class Solver:
             found[column - 1] = Bounds(score, score) if child.finished else -self.bounds(child, exact=exact, stop=stop)
         return found
 
-    def prove(self, keys: ArrayLike, *, exact: bool, stop: Stop | None = None) -> Proofs:
+    def prove(
+        self, keys: ArrayLike, *, exact: bool, outcomes: ArrayLike | None = None, stop: Stop | None = None
+    ) -> Proofs:
         """The values of many positions, on one thread: scores, or their signs if not `exact`.
 
-        They are searched in the order given, and neighbours in key order share the most work.
+        They are searched in the order given, and neighbours in key order share the most work. If their
+        `outcomes` are proven already, as 1, 0 or -1, the search starts from those.
         """
         keys = np.array(keys, np.int64)
         mover, discs = bitboard.decode(keys)
         if (over := np.flatnonzero(bitboard.fours(mover ^ discs) | (discs == BOARD))).size:
             raise GameOverError(f"the game is over in the position with key {keys[over[0]]}")
-        proofs = Proofs(np.zeros(len(keys), np.int8), np.zeros(len(keys), np.int64))
-        if not self._load().prove(keys, exact, *proofs, stop):
-            raise SearchStoppedError("the search was stopped before it had proven every position")
-        return proofs
+        bounds = np.tile(ANY_SCORE, (len(keys), 1)) if outcomes is None else _BY_OUTCOME[np.sign(outcomes) + 1]
+        if bounds.shape != (len(keys), 2):
+            raise InputError(f"there must be one outcome for each of the {len(keys)} keys")
+        nodes = self._load().prove(keys, exact, bounds, stop)
+        return Proofs(bounds[:, 0].copy() if exact else np.sign(bounds[:, 0]), nodes)
 
     def _load(self) -> "Engine":
         with self._lock:

@@ -80,7 +80,7 @@ def narrow(
     return low, high, search.nodes[0]
 
 
-@entry_point(f"({ENGINE}, int64[::1], boolean, int8[::1], int64[::1])")
+@entry_point(f"({ENGINE}, int64[::1], boolean, int8[:, ::1], int64[::1])")
 def prove(
     table: Boards,
     weights: NDArray[np.int16],
@@ -88,16 +88,15 @@ def prove(
     team: Boards,
     keys: Boards,
     exact: bool,
-    values: NDArray[np.int8],
+    bounds: NDArray[np.int8],
     nodes: Boards,
 ) -> bool:
-    """Fills in each position's score, or its sign, and its nodes. Returns False if it was stopped."""
+    """Settles each position's row of bounds in place, and fills in its nodes. Returns False if it was stopped."""
     for row in range(len(keys)):
         mover, discs = decode(int(keys[row]))
-        low, high, nodes[row] = narrow(
-            table, weights, plain, team, mover, discs, -UNBOUNDED, UNBOUNDED, exact, ALL_STEPS
-        )
+        low, high = bounds[row, 0], bounds[row, 1]
+        low, high, nodes[row] = narrow(table, weights, plain, team, mover, discs, low, high, exact, ALL_STEPS)
         if not _settled(low, high, exact):
             return False
-        values[row] = low if exact else (low > 0) - (high < 0)
+        bounds[row, 0], bounds[row, 1] = low, high
     return True

@@ -9,6 +9,7 @@ from c4solver.bitboard import Boards
 from c4solver.engine import Engine
 from c4solver.geometry import COLUMNS, WIDTH, column_cells
 from c4solver.kernel.table import UNBOUNDED, contents
+from c4solver.solver import ANY_SCORE
 
 _COLUMN_CELLS = np.array([column_cells(column) for column in COLUMNS])
 
@@ -43,7 +44,7 @@ def decisions(engine: Engine, keys: Boards, exact: bool, random: np.random.Gener
     any other: to favour the costly ones would pick just the cases where today's ordering is wrong.
     """
     engine.clear()
-    engine.prove(keys, exact, np.zeros(len(keys), np.int8), np.zeros(len(keys), np.int64), None)
+    engine.prove(keys, exact, np.tile(ANY_SCORE, (len(keys), 1)))
     keys, low, high = contents(engine.table)
     mover, discs = bitboard.decode(keys)
     move = moves_of(mover, discs)[np.arange(len(keys)), random.integers(WIDTH, size=len(keys))]
