@@ -1,8 +1,8 @@
-"""Seeded games for tests, and a position's score by trying everything."""
+"""Seeded games for tests, and what the naive twin says about a `Position`."""
 
 import random
-from functools import cache
 
+import naive
 from c4solver import Position
 
 
@@ -33,13 +33,13 @@ def naive_cells(moves):
     return rows
 
 
-@cache
 def naive_score(position):
-    if position.won:
-        return -(22 - (position.ply + 1) // 2)
-    return max((score for score in naive_columns(position) if score is not None), default=0)
+    return -(22 - (position.ply + 1) // 2) if position.won else naive.score(_board(position))
 
 
 def naive_columns(position):
-    legal = position.legal_columns
-    return [-naive_score(position.play(column)) if column in legal else None for column in range(1, 8)]
+    return [None] * 7 if position.won else naive.column_scores(_board(position))
+
+
+def _board(position):
+    return tuple("".join(column).replace(".", "") for column in zip(*reversed(position.rows()), strict=True))

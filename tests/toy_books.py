@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from c4book.book import Book, Header, encode_book, write_book
+from c4book.book import Book, Header, encode_book
 from c4solver import Position, Solver
 
 # An asymmetric opening, deep enough to be quick to prove, after which both sides have wins, losses and draws.
@@ -50,5 +50,5 @@ def proven_book(root=ROOT, plies=3, exact=True):
 
 
 def save(book, path):
-    write_book(path, book.header, (batch for ply in book.plies for batch in book.batches(ply)))
+    path.write_bytes(encode_book(book.header, (batch for ply in book.plies for batch in book.batches(ply))))
     return path

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from c4book.book import ABSENT, Values
 from c4solver import Outcome, Position, bitboard
@@ -22,6 +23,13 @@ def scores(values: Values, exact: bool = True) -> pa.Array:
 
 def outcomes(values: Values) -> pa.Array:
     return pa.array(OUTCOMES).take(pa.array(np.sign(values) + 1, mask=values == ABSENT))
+
+
+def move_strings(root: str, orders: NDArray[np.uint8]) -> pa.Array:
+    """For each row of columns, the moves `root` and then those."""
+    digits = np.hstack([np.tile(np.frombuffer(root.encode(), np.uint8), (len(orders), 1)), orders + ord("0")])
+    ends = np.arange(len(orders) + 1, dtype=np.int32) * digits.shape[1]
+    return pa.StringArray.from_buffers(len(orders), pa.py_buffer(ends), pa.py_buffer(digits.tobytes()))
 
 
 def replay(moves: pa.ChunkedArray) -> tuple[Boards, Boards]:

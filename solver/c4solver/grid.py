@@ -17,6 +17,7 @@ Grid: TypeAlias = Any
 
 EMPTY, RED, YELLOW = ".0_-·⚪⚫⬜⬛", "xr1🔴🟥", "oy2🟡🟨"
 TOP_ROW_FIRST = [cell(column, row) for row in reversed(ROWS) for column in COLUMNS]
+UCI_NAMES = [f"{letter}{row}" for letter in "abcdefg" for row in ROWS]
 
 _CELL_BITS = np.array(TOP_ROW_FIRST, np.float64)
 _SYMBOLS = frozenset(EMPTY + RED + YELLOW)

@@ -75,7 +75,8 @@ class Position:
         """The position after the mover drops a disc into a column (1-7)."""
         landing = bitboard.drop(self.discs, column) if column in COLUMNS and not self.won else 0
         if not landing:
-            raise IllegalMoveError(str(column), 1, f"column {column} cannot be played")
+            reason = "the game is over" if self.won else f"column {column} is full"
+            raise IllegalMoveError(str(column), 1, reason if column in COLUMNS else _no_column(column))
         return Position(self.opponent, self.discs | landing)
 
     def mirror(self) -> "Position":
@@ -97,11 +98,15 @@ class Position:
         return drawing.svg(self.rows())
 
 
+def _no_column(given: object) -> str:
+    return f'"{given}" is not a column from 1 to {WIDTH}'
+
+
 def _check_each_move(moves: str) -> None:
     mover = discs = 0
     for number, column in enumerate(moves, 1):
         if column not in _BOTTOM_CELLS:
-            raise IllegalMoveError(moves, number, f'"{column}" is not a column from 1 to {WIDTH}')
+            raise IllegalMoveError(moves, number, _no_column(column))
         if bitboard.fours(mover ^ discs):
             raise IllegalMoveError(moves, number, f"the game ended with move {number - 1}")
         landing = bitboard.drop(discs, int(column))

@@ -233,3 +233,10 @@ def test_a_file_that_cannot_be_labelled_names_the_cause_and_leaves_nothing(
 @pytest.mark.parametrize(("name", "content"), [("in.csv", "moves\n"), ("in.txt", ""), ("in.jsonl", "")])
 def test_a_file_without_rows_gives_none(label, name, content, out):
     assert label(name, content, out)[0] == []
+
+
+def test_an_output_named_as_a_spreadsheet_is_refused_and_not_filled_with_text(tmp_path):
+    (tmp_path / "in.txt").write_text(GAMES[0])
+    with pytest.raises(DataFileError, match=r"cannot write \.xlsx files"):
+        c4book.label(tmp_path / "in.txt", tmp_path / "out.xlsx", book=False)
+    assert not (tmp_path / "out.xlsx").exists()

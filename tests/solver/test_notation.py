@@ -195,3 +195,12 @@ def test_a_position_draws_itself_as_text_and_in_a_notebook():
     assert f"{EXAMPLE}\n" == OPEN_SPIEL
     fills = [shape.get("fill") for shape in ET.fromstring(EXAMPLE._repr_svg_()) if shape.tag.endswith("circle")]
     assert [list(dict.fromkeys([fills[0], fills[38], fills[31]])).index(fill) for fill in fills] == KAGGLE
+
+
+@pytest.mark.parametrize(
+    ("moves", "column", "reason"),
+    [("444444", 4, "column 4 is full"), ("1212121", 3, "the game is over"), ("", 8, '"8" is not a column')],
+)
+def test_a_column_that_cannot_be_played_says_why(moves, column, reason):
+    with pytest.raises(IllegalMoveError, match=reason):
+        Position.from_moves(moves).play(column)

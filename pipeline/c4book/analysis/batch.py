@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from c4book.analysis.analyst import Analyst, BookChoice
 from c4book.analysis.boards import Many, read_many
-from c4book.analysis.provers import Spread, Values, on_threads, prove_all
-from c4book.book import ABSENT, Book
+from c4book.analysis.provers import Spread, on_threads, prove_all
+from c4book.book import ABSENT, Book, Values
 from c4solver import Colour, InputError, NotationError, Solver, bitboard
 from c4solver.bitboard import Boards
 from c4solver.geometry import BOARD, CELLS, COLUMNS, HEIGHT, WIDTH

@@ -7,13 +7,12 @@ from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from c4book.book import Values
 from c4solver import Solver, Stop, bitboard
 from c4solver.bitboard import Boards
 from c4solver.machine import available_cpus
 
-Values: TypeAlias = NDArray[np.int8]
 Task: TypeAlias = Callable[[Solver, Boards, Stop], Values]
 Spread: TypeAlias = Callable[[Task, list[Boards]], Any]
 """Runs a task on each chunk, as a generator of (number of the chunk, values)."""

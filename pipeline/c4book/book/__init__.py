@@ -2,7 +2,7 @@
 
 from c4book.book.format import ABSENT, BookError, DamagedBookError, Header, Values
 from c4book.book.reader import SHIPPED, Book, NotInBookError
-from c4book.book.writer import encode_book, write_book
+from c4book.book.writer import encode_book
 
 __all__ = [
     "ABSENT",
@@ -14,5 +14,4 @@ __all__ = [
     "NotInBookError",
     "Values",
     "encode_book",
-    "write_book",
 ]

@@ -17,9 +17,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from c4book.book.index import MAX_ADDED, Index
+from c4book.book.index import Index, deepest_book
 from c4solver import InputError, Position
-from c4solver.geometry import CELLS, HEIGHT, WIDTH
+from c4solver.geometry import HEIGHT, WIDTH
 
 MAGIC = b"C4BOOK"
 VERSION = 1
@@ -49,7 +49,7 @@ class Header:
 
     def index(self) -> Index:
         root = Position.from_moves(self.root)
-        deepest = min(root.ply + MAX_ADDED, CELLS)
+        deepest = deepest_book(root.ply)
         if not root.ply <= self.depth <= deepest:
             raise InputError(f"this book's depth must be from {root.ply} to {deepest}, not {self.depth}")
         return Index(root, self.depth)

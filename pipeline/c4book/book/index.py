@@ -18,9 +18,9 @@ import numpy as np
 
 from c4solver import Position, bitboard
 from c4solver.bitboard import Bits, Boards
-from c4solver.geometry import COLUMNS, FIRST_KEY_COLUMN, HEIGHT, KEY_BITS, STRIDE, WIDTH, column_cells
+from c4solver.geometry import CELLS, COLUMNS, FIRST_KEY_COLUMN, HEIGHT, KEY_BITS, STRIDE, WIDTH, column_cells
 
-MAX_ADDED = 16  # discs above the root
+_MAX_ADDED = 16  # discs above the root
 
 # A shape is a number with one digit for each column, column 1 first.
 _DIGITS = (HEIGHT + 1,) * WIDTH
@@ -36,9 +36,7 @@ _BATCH = 1 << 16
 class _Tables(NamedTuple):
     """Arrays to look up arrays of boards, or memoryviews of them, which are faster for one board."""
 
-    pairs: list[
-        tuple[Any, Any, Any]
-    ]  # by the bits of two columns: part of the shape, disc count, part of the colouring
+    pairs: list[tuple[Any, Any, Any]]  # by the bits of two columns: their shape, disc count and colouring
     starts: Any  # by shape
     ranks: Any  # by colouring, behind a leading 1 that gives its length
 
@@ -124,6 +122,11 @@ class Index:
         return _Tables(
             [(shapes.data, counts.data, bits.data) for shapes, counts, bits in pairs], starts.data, ranks.data
         )
+
+
+def deepest_book(root_ply: int) -> int:
+    """The greatest depth of a book whose root has this many discs."""
+    return min(root_ply + _MAX_ADDED, CELLS)
 
 
 @cache

@@ -1,12 +1,10 @@
 """Turns batches of proven values into a book."""
 
 from collections.abc import Iterable
-from os import PathLike
 
 import numpy as np
 
 from c4book.book.format import ABSENT, CHECKSUM, HEAD, BookError, Header, Values, seal
-from c4book.files import atomic_output
 from c4solver import bitboard
 from c4solver.bitboard import Boards
 from c4solver.scores import MAX_SCORE
@@ -33,11 +31,3 @@ def encode_book(header: Header, batches: Iterable[tuple[Boards, Values]]) -> mem
     book = data.data.cast("B")
     seal(book, header)
     return book
-
-
-def write_book(
-    path: str | PathLike[str], header: Header, batches: Iterable[tuple[Boards, Values]], *, force: bool = False
-) -> None:
-    """Writes a book to a local file, which appears whole or not at all."""
-    with atomic_output(path, force=force) as temporary:
-        temporary.write_bytes(encode_book(header, batches))

@@ -51,7 +51,7 @@ def write_book(writer: Writer, progress: Progress) -> Built:
 
     def batches() -> Iterator[tuple[Boards, Values]]:
         for ply in build.identity.plies:
-            for keys, values in build.values(ply):
+            for keys, values in build.values(build.shards(ply)):
                 yield keys, values
                 tallies[ply] += np.bincount(1 - np.sign(values), minlength=len(Results._fields))
                 progress("compact", int(tallies.sum()), total)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from c4book.book import Header
-from c4book.book.index import MAX_ADDED
+from c4book.book.index import deepest_book
 from c4solver import GameOverError, InputError, Position
-from c4solver.geometry import CELLS, HEIGHT, WIDTH
+from c4solver.geometry import HEIGHT, WIDTH
 
 DEFAULT_DEPTH = 10
 
@@ -25,7 +25,7 @@ class Identity:
             raise InputError(f"the board is {self.width}x{self.height}, and this version plays {WIDTH}x{HEIGHT}")
         if self.position.finished:
             raise GameOverError(f'the game is over after the root "{self.root}"')
-        deepest = min(len(self.root) + MAX_ADDED, CELLS)
+        deepest = deepest_book(len(self.root))
         if not len(self.root) <= self.depth <= deepest:
             counting = f", as it counts the {len(self.root)} discs of the root" if self.root else ""
             raise InputError(f"the depth must be from {len(self.root)} to {deepest}{counting}, not {self.depth}")

@@ -11,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from numpy.typing import NDArray
 
 from c4book import arrow
 from c4book.book import Values
@@ -40,20 +39,13 @@ def table_of(shard: Shard, listing: Listing, values: Values, nodes: Boards) -> p
     """A shard's rows. `values` are scores if the build is exact, and otherwise their signs."""
     columns = {
         "key": listing.keys,
-        "moves": move_strings(shard.identity.root, listing.orders),
+        "moves": arrow.move_strings(shard.identity.root, listing.orders),
         "outcome": arrow.outcomes(values),
         "score": arrow.scores(values, shard.identity.exact),
         "symmetric": listing.keys == bitboard.mirror(listing.keys),
         "nodes": nodes,
     }
     return pa.table(columns, SCHEMA)
-
-
-def move_strings(root: str, orders: NDArray[np.uint8]) -> pa.Array:
-    """For each row of columns, the moves `root` and then those."""
-    digits = np.hstack([np.tile(np.frombuffer(root.encode(), np.uint8), (len(orders), 1)), orders + ord("0")])
-    ends = np.arange(len(orders) + 1, dtype=np.int32) * digits.shape[1]
-    return pa.StringArray.from_buffers(len(orders), pa.py_buffer(ends), pa.py_buffer(digits.tobytes()))
 
 
 def value_column(exact: bool) -> str:

@@ -95,10 +95,10 @@ class Build:
         """`table` for each shard in turn, with a few read ahead."""
         return _read_ahead(lambda shard: self.table(shard, columns), shards)
 
-    def values(self, ply: int) -> Iterator[tuple[Boards, Values]]:
-        """A ply's keys and values, a shard at a time: scores if the build is exact, and otherwise -1, 0 and 1."""
+    def values(self, shards: Iterable[Shard]) -> Iterator[tuple[Boards, Values]]:
+        """The keys and values of each shard in turn: scores if the build is exact, and otherwise -1, 0 and 1."""
         exact = self.identity.exact
-        for table in self.tables(self.shards(ply), ["key", parquet.value_column(exact)]):
+        for table in self.tables(shards, ["key", parquet.value_column(exact)]):
             yield table["key"].to_numpy(), parquet.values_of(table, exact)
 
     def book(self) -> Book:

@@ -92,7 +92,7 @@ def _unfinished(mover: Boards, discs: Boards) -> NDArray[np.bool_]:
 
 def _reachable(shard: Shard) -> tuple[Boards, Boards, NDArray[np.uint8], NDArray[np.bool_]]:
     """The shard's boards that a game reaches, how it does, and which of them also stand for their mirror."""
-    from c4book.builds.orders import move_orders
+    from c4book.orders import move_orders
 
     root = shard.identity.position
     count = shard.ply - root.ply

@@ -66,7 +66,8 @@ def back_up(writer: Writer, shards: list[Shard], workers: Workers, progress: Pro
     progress("back up", done, total)
     for ply in sorted({shard.ply for shard in shards}, reverse=True):
         # A book of just the next ply holds its values at a byte each, where its rows would not fit.
-        children = Book.from_bytes(encode_book(dataclasses.replace(build.header, depth=ply + 1), build.values(ply + 1)))
+        header = dataclasses.replace(build.header, depth=ply + 1)
+        children = Book.from_bytes(encode_book(header, build.values(build.shards(ply + 1))))
         own = [shard for shard in shards if shard.ply == ply]
         for index, listing in workers.map(tasks.list_positions, own):
             writer.write(file_name(own[index]), partial(_backed_up, own[index], listing, children))

@@ -3,11 +3,10 @@
 from os import PathLike
 
 from c4book.book import Book
-from c4book.book.index import MAX_ADDED
+from c4book.book.index import deepest_book
 from c4book.exports.formats import FORMATS, ExportError, Format, Selection, Written, choose
 from c4book.files import atomic_output, refuse_own_input
 from c4book.progress import Progress, no_progress
-from c4solver.geometry import CELLS
 
 
 def export_book(
@@ -52,7 +51,7 @@ def _plies(name: str, form: Format, book: Book, depth: int | None) -> range:
     }
     if any(faults.values()):
         flags = f"--depth {needed}{' --exact' * form.exact}{f' --root {root}' if root else ''}"
-        buildable = needed <= min(len(root) + MAX_ADDED, CELLS)
+        buildable = needed <= deepest_book(len(root))
         advice = f"`c4book build {flags}` makes a book that serves" if buildable else "lower --depth"
         raise ExportError(f"{name} {'; it '.join(fault for fault, found in faults.items() if found)}: {advice}")
     return range(form.ply or first, depth + 1)

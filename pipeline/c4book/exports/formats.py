@@ -7,9 +7,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from c4book.book import Book, Values
 from c4book.progress import Progress, no_progress
 from c4solver import InputError
@@ -58,7 +55,7 @@ class Records(NamedTuple):
     """What another program's book says: a value for the mover on each encoded board."""
 
     boards: Boards
-    values: NDArray[np.int8]
+    values: Values
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from c4book.arrow import outcomes, scores
+from c4book.arrow import move_strings, outcomes, scores
 from c4book.book import ABSENT, Book, Values
-from c4book.builds.orders import move_orders
-from c4book.builds.parquet import move_strings
 from c4book.exports.formats import READABLE, Format, Records, choose
 from c4book.exports.records import plies_of
 from c4book.exports.tables import csv_writer
 from c4book.files import atomic_output, refuse_own_input
+from c4book.orders import move_orders
 from c4book.progress import Progress, no_progress
 from c4solver import bitboard
 from c4solver.bitboard import Boards

@@ -6,11 +6,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from c4book.arrow import outcomes, scores
+from c4book.arrow import move_strings, outcomes, scores
 from c4book.book import ABSENT, Book
-from c4book.builds.orders import move_orders
-from c4book.builds.parquet import move_strings
 from c4book.exports.formats import ExportError, Selection
+from c4book.orders import move_orders
 from c4solver import Position, bitboard
 from c4solver.bitboard import Boards
 from c4solver.geometry import COLUMNS, WIDTH

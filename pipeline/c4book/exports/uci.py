@@ -11,10 +11,10 @@ from c4book.exports.formats import ForeignFileError, Records, Selection, Written
 from c4book.exports.records import read_file, unfinished
 from c4solver import Outcome, bitboard
 from c4solver.geometry import BOARD, BOTTOM, CELLS, cell, cells_of
+from c4solver.grid import UCI_NAMES
 
 _LARGEST_FILE = 1 << 26
 _BITS = np.array([cell(column, row) for column, row in cells_of(BOARD)])
-_NAMES = [f"{'abcdefg'[column - 1]}{row}" for column, row in cells_of(BOARD)]
 _MARKS = {"x", "o", "b"}
 _SIGNS = {Outcome.of(sign).value: sign for sign in (-1, 0, 1)}
 _OUTCOME_NAMES = ("class", "outcome", "result")
@@ -54,12 +54,12 @@ def _rows(path: Path) -> Iterator[tuple[int, str, int]]:
     """The line number, cells and outcome of each row. A title and a header may come first."""
     places, started = None, False
     for line, fields in _fields(path):
-        if set(_NAMES) <= set(fields):
+        if set(UCI_NAMES) <= set(fields):
             named = [place for place, name in enumerate(fields) if name in _OUTCOME_NAMES]
-            others = [place for place, name in enumerate(fields) if name and name not in _NAMES]
+            others = [place for place, name in enumerate(fields) if name and name not in UCI_NAMES]
             if len(named or others) != 1:
                 raise ForeignFileError(f'{path}, line {line}: name exactly one column "outcome"')
-            places = [*map(fields.index, _NAMES), *(named or others)]
+            places = [*map(fields.index, UCI_NAMES), *(named or others)]
         elif started or sum(field in _MARKS for field in fields) > 1:
             started = True
             *cells, outcome = [(fields[place : place + 1] or [""])[0] for place in places] if places else fields
@@ -68,7 +68,7 @@ def _rows(path: Path) -> Iterator[tuple[int, str, int]]:
                     f"{path}, line {line}: it has {len(fields)} fields, not {CELLS} cells and an outcome"
                 )
             if not _MARKS.issuperset(cells):
-                name, mark = next(pair for pair in zip(_NAMES, cells, strict=True) if pair[1] not in _MARKS)
+                name, mark = next(pair for pair in zip(UCI_NAMES, cells, strict=True) if pair[1] not in _MARKS)
                 raise ForeignFileError(f"{path}, line {line}: cell {name} is {mark[:20]!r}, not x, o or b")
             if outcome not in _SIGNS:
                 raise ForeignFileError(f"{path}, line {line}: the outcome is {outcome[:20]!r}, not win, draw or loss")

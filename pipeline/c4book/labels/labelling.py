@@ -20,15 +20,19 @@ from c4book.analysis.provers import Spread, on_machines
 from c4book.book import ABSENT, Book
 from c4book.files import atomic_output, refuse_own_input
 from c4book.labels.readers import count_rows, read_batches
-from c4book.labels.rows import BATCH_ROWS, UCI_NAMES, Batch, DataFileError, Format, cells, find_column, no_such_column
+from c4book.labels.rows import BATCH_ROWS, Batch, DataFileError, Format, cells, find_column, no_such_column
 from c4book.labels.writers import Labels, write_batches
 from c4book.progress import Progress, no_progress
 from c4solver import Colour, InputError, ZeroBasedError
 from c4solver.geometry import COLUMNS, WIDTH
-from c4solver.grid import read_uci
+from c4solver.grid import UCI_NAMES, read_uci
 from c4solver.notation import read_column
 
 MAX_REPORTED = 100
+
+_ADDED = ["outcome", "score", *(f"column_{column}" for column in COLUMNS), "best", "error"]
+_ADDED += ["move_is_best", "move_keeps_result"]
+_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".zip", ".bz2", ".xz", ".zst", ".npy", ".npz", ".db", ".sqlite", ".feather")
 
 log = logging.getLogger("c4book")
 
@@ -66,6 +70,8 @@ def label(
     kind, gzipped = Format.of(output, Format.of(source, Format.TEXT)), output.suffix.lower() == ".gz"
     if gzipped and kind is Format.PARQUET:
         raise DataFileError(f"Parquet is compressed already: leave .gz off {output}")
+    if output.suffix.lower() in _NOT_WRITTEN:
+        raise DataFileError(f"cannot write {output.suffix} files: end {output} in .csv, .tsv, .jsonl or .parquet")
     refuse_own_input(output, source)
     batches = read_batches(source, column)
     first = next(batches)
@@ -190,10 +196,6 @@ class _Labeller:
         for index in sorted(faults)[: max(MAX_REPORTED - self.totals.bad_rows, 0)]:
             log.warning("%s %d: %s", self.unit, rows.numbers[index], _clean(faults[index]))
         self.totals.bad_rows += len(faults)
-
-
-_ADDED = ["outcome", "score", *(f"column_{column}" for column in COLUMNS), "best", "error"]
-_ADDED += ["move_is_best", "move_keeps_result"]
 
 
 def _score_columns(scores: Scores, exact: bool) -> dict[str, Any]:

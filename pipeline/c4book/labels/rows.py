@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from c4solver import InputError
-from c4solver.geometry import ROWS
+from c4solver.grid import UCI_NAMES
 
 BATCH_ROWS = 1 << 14
 MAX_LINE = 1 << 17
 POSITION_NAMES = ("moves", "position", "board", "grid", "pos", "sequence")
-UCI_NAMES = [f"{letter}{row}" for letter in "abcdefg" for row in ROWS]
 
 
 class DataFileError(InputError):

@@ -10,7 +10,6 @@ from duckdb.func import ARROW
 
 from c4book.arrow import outcomes, replay, scores
 from c4book.book import Book, encode_book
-from c4book.builds import parquet
 from c4book.builds.reader import BOOK, Build
 from c4book.builds.shards import Shard
 from c4solver import InputError, Position, bitboard
@@ -46,10 +45,7 @@ def _book(build: Build, shards: list[Shard]) -> Book:
     """The build's book or, while it has none, a book of the rows so far."""
     if build.folder.info(BOOK) and (book := build.book()).header == build.header:
         return book
-    exact = build.identity.exact
-    tables = build.tables(shards, ["key", parquet.value_column(exact)])
-    batches = ((table["key"].to_numpy(), parquet.values_of(table, exact)) for table in tables)
-    return Book.from_bytes(encode_book(build.header, batches))
+    return Book.from_bytes(encode_book(build.header, build.values(shards)))
 
 
 def _keys(moves: pa.ChunkedArray) -> pa.Array:
