@@ -28,6 +28,9 @@ ToMove = Annotated[
     ),
 ]
 
+COUNTS_FROM_ONE = "The moves were read as columns 0-6. This answer counts columns from 1."
+
+_STDIN = 0
 _FILE_NAME = re.compile(r".*\w\.[a-z]{2,5}")
 
 
@@ -47,8 +50,10 @@ def open_analyst(book: Path | None, no_book: bool, cpus: int | None, memory: str
 def given_position(words: list[str] | None, zero_based: bool, to_move: str | None) -> Setup:
     """The position in the arguments, in the file that they name, or on standard input."""
     text = " ".join(words or [])
-    if text == "-" or (not words and not sys.stdin.isatty()):
-        text = _read(os.dup(sys.stdin.fileno()), "standard input")
+    if text == "-" or (not words and not os.isatty(_STDIN)):
+        if os.isatty(_STDIN):
+            print("Waiting for input: type the moves or the grid, then Ctrl-D.", file=sys.stderr)
+        text = _read(_STDIN, "standard input")
     else:
         try:
             return read_position(text, zero_based=zero_based, to_move=to_move)
@@ -63,7 +68,7 @@ def given_position(words: list[str] | None, zero_based: bool, to_move: str | Non
 
 def _read(file: str | int, name: str) -> str:
     try:
-        with open(file, encoding="utf-8-sig") as text:  # noqa: PTH123
+        with open(file, encoding="utf-8-sig", closefd=file != _STDIN) as text:
             return text.read(MAX_TEXT + 1)
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None

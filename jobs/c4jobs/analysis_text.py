@@ -27,7 +27,8 @@ def last_of(steps: Iterator[Step], so_far: Callable[[Step], str]) -> Step:
     try:
         while True:
             if live:
-                print(_CLEAR_LINE + so_far(last), end="", file=sys.stderr, flush=True)
+                # The cursor goes back, so that a notice takes the place of this line.
+                print(_CLEAR_LINE + so_far(last), end="\r", file=sys.stderr, flush=True)
             last = next(steps)
     except StopIteration:
         return last
@@ -37,11 +38,11 @@ def last_of(steps: Iterator[Step], so_far: Callable[[Step], str]) -> Step:
 
 
 def analysis_so_far(analysis: Analysis) -> str:
-    return f"Proven so far: {_labels(analysis)}  "
+    return f"Proven so far: {_labels(analysis)}"
 
 
 def review_so_far(review: Review) -> str:
-    return f"Graded {sum(bool(move.grade) for move in review.grades)} of {len(review.grades)} moves  "
+    return f"Graded {sum(bool(move.grade) for move in review.grades)} of {len(review.grades)} moves"
 
 
 def analysis_text(analysis: Analysis) -> str:

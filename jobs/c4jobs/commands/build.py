@@ -24,9 +24,10 @@ def build(
     address: Address = None,
     config: Config = None,
 ) -> None:
-    """Prove every position up to a depth, and write Parquet files and a book.
+    """Prove every position up to a depth, and write their book.
 
-    Stop it at any time. The same command resumes, and makes again whatever is missing or damaged.
+    The positions are also kept as Parquet files. Stop it at any time: the same command resumes, and makes again
+    whatever is missing or damaged.
 
     Example: c4book build --root 44444433 --depth 12
     """

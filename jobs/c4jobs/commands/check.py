@@ -23,11 +23,11 @@ def check(
     cpus: Cpus = None,
     memory: Memory = None,
 ) -> None:
-    """Check that a build or a book is whole and right, and say what that does not cover.
+    """Check that a build or a book is whole and right.
 
     Checks checksums, completeness, that each value follows from its children's, and the published counts. Then proves
-    a sample of the deepest ply again, by a search without the follow-up rules or the learned ordering.
-    Exits 1 on a fault.
+    a sample of the deepest ply again, by a search without plans or the learned ordering. Says what that does not
+    cover, and exits 1 on a fault.
 
     Example: c4book check outputs/depth-10-wdl
     """

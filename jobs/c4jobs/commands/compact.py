@@ -4,7 +4,7 @@ from c4jobs.progress import progress_display
 
 
 def compact(folder: Folder) -> None:
-    """Write a build's book.c4b anew from its Parquet files, without search.
+    """Write a build's book anew from its Parquet files.
 
     Example: c4book compact outputs/depth-10-wdl
     """

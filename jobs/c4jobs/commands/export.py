@@ -11,7 +11,9 @@ from c4solver.sizes import format_size
 
 
 def export(
-    format: Annotated[str, typer.Argument(metavar="FORMAT", help="One of the formats above.")],
+    format: Annotated[
+        str, typer.Argument(metavar="FORMAT", help="One of the formats above.", autocompletion=lambda: [*FORMATS])
+    ],
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")],
     book: BookFile = None,
     depth: Annotated[

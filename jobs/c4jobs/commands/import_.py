@@ -17,15 +17,17 @@ _VERDICTS = {
 
 
 def import_(
-    format: Annotated[str, typer.Argument(metavar="FORMAT", help=f"One of {', '.join(READABLE)}.")],
+    format: Annotated[
+        str, typer.Argument(metavar="FORMAT", help=f"One of {', '.join(READABLE)}.", autocompletion=lambda: [*READABLE])
+    ],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The other program's book.")],
     out: Annotated[Path, typer.Argument(metavar="OUT.csv", help="The rows to write.")],
     book: BookFile = None,
     force: Force = False,
 ) -> None:
-    """Turn another solver's book into readable rows, and compare it with ours.
+    """Compare another solver's book with ours.
 
-    Exits 1 if they disagree. The `verdict` column says where.
+    Writes its positions as readable rows. Exits 1 if the books disagree, and the `verdict` column says where.
 
     Example: c4book import bitbully-8 book_8ply.dat rows.csv
     """

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +22,7 @@ def label(
     output: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write. Its name gives its format.")],
     column: PositionColumn = None,
     move_column: MoveColumn = None,
-    prefix: Annotated[str, typer.Option("--prefix", help="What the added columns' names begin with.")] = "c4_",
+    prefix: Annotated[str, typer.Option("--prefix", metavar="TEXT", help="What the added names begin with.")] = "c4_",
     wdl: Wdl = False,
     to_move: ToMove = None,
     zero_based: ZeroBased = False,
@@ -32,9 +33,10 @@ def label(
     memory: Memory = None,
     address: Address = None,
 ) -> None:
-    """Add the outcome, the score, seven column scores and the best columns to each row of a file.
+    """Add proven scores to each row of a data file.
 
-    A bad row is reported and marked, the rest is kept, and the exit status is 1.
+    Each row gets its outcome, its score, seven column scores and the best columns. A bad row is reported and marked,
+    the rest is kept, and the exit status is 1.
 
     Example: c4book label games.csv labelled.parquet --move-column action
     """
@@ -58,7 +60,7 @@ def label(
             progress=progress,
         )
     bad = f" {done.bad_rows:,} of them could not be used: see the column {prefix}error." if done.bad_rows else ""
-    print(f"Wrote {done.rows:,} row{'s' * (done.rows != 1)} to {output}.{bad}")
+    print(f"Wrote {done.rows:,} row{'s' * (done.rows != 1)} to {output}.{bad}", file=sys.stderr)
     for count, what in [(done.best_moves, "was best")] * (not wdl) + [(done.kept_results, "kept the result")]:
         if done.moves:
             print(f"The move {what} in {count:,} of {done.moves:,} rows ({count / done.moves:.1%}).")

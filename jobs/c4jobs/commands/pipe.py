@@ -20,7 +20,7 @@ def pipe(
     cpus: Cpus = None,
     memory: Memory = None,
 ) -> None:
-    """Answer one move string per line, in the protocol of Pascal Pons's solver.
+    """Score one move string per line, as Pascal Pons's solver does.
 
     Each answer repeats the moves and adds the mover's score. An invalid line is reported on standard error, and makes
     the exit status 1.

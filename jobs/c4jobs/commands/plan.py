@@ -14,7 +14,9 @@ def plan(
     address: Address = None,
     config: Config = None,
 ) -> None:
-    """Count a build's positions, and estimate its disk, memory and time from a timed sample. Writes nothing.
+    """Estimate the disk, memory and time that a build needs.
+
+    Counts the positions of each ply, and times the search on a sample. Writes nothing.
 
     Example: c4book plan --depth 12 --exact
     """

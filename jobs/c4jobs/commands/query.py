@@ -32,7 +32,10 @@ def query(
         ),
     ] = None,
     format: Annotated[
-        Style | None, typer.Option("--format", case_sensitive=False, help="How to print the rows. [default: table]")
+        Style | None,
+        typer.Option(
+            "--format", metavar="FORMAT", case_sensitive=False, help="Print a table, csv or json. [default: table]"
+        ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", metavar="FILE", help="Write a .csv, .json, .jsonl or .parquet file.")
@@ -46,7 +49,7 @@ def query(
     moves      ply, key, moves, col, next_key, outcome, score, best
     key('4453') is the key of a move string, and board('4453') draws it.
 
-    Example: c4book query "select ply, outcome, count(*) from positions group by all order by all"
+    Example: c4book query "select outcome, count(*) from positions group by 1"
     """
     from c4book.sql import results, views
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.analysis_options import Time, given_position, open_analyst
+from c4jobs.analysis_options import COUNTS_FROM_ONE, Time, given_position, open_analyst
 from c4jobs.options import BookFile, Cpus, Json, Memory, NoBook, ZeroBased
 
 
@@ -30,3 +30,5 @@ def review(
     stop, analyst = stop_after(time), open_analyst(book, no_book, cpus, memory)
     graded = last_of(analyst.reviews(game, stop=stop), review_so_far)
     typer.echo(json.dumps(graded.as_json()) if as_json else review_text(graded))
+    if zero_based and not as_json:
+        typer.echo(f"\n{COUNTS_FROM_ONE}")

@@ -3,14 +3,14 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.analysis_options import Time, ToMove, given_position, open_analyst
+from c4jobs.analysis_options import COUNTS_FROM_ONE, Time, ToMove, given_position, open_analyst
 from c4jobs.options import BookFile, Cpus, Json, Memory, NoBook, Wdl, ZeroBased
 
 
 def solve(
     position: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[POSITION]", help="Moves, a grid, a file that holds either, or - for standard input."),
+        typer.Argument(metavar="POSITION", help="Moves, a grid, a file that holds either, or - for standard input."),
     ] = None,
     as_json: Json = False,
     wdl: Wdl = False,
@@ -37,4 +37,4 @@ def solve(
     analysis = last_of(analyst.analyses(setup, exact=not wdl, line=line, stop=stop), analysis_so_far)
     typer.echo(json.dumps(analysis.as_json()) if as_json else analysis_text(analysis))
     if zero_based and not as_json:
-        typer.echo("\nThe moves were read as columns 0-6. This answer counts columns from 1.")
+        typer.echo(f"\n{COUNTS_FROM_ONE}")

@@ -4,7 +4,9 @@ from c4jobs.progress import format_duration, format_rate
 
 
 def status(folder: Folder) -> None:
-    """Show a build's progress, rate and time left, while it runs or after it has stopped.
+    """Show a build's progress, rate and time left.
+
+    It works while the build runs, and after it has stopped.
 
     Example: c4book status outputs/depth-10-wdl
     """

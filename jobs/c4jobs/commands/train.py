@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -29,4 +30,4 @@ def train(
     rounds = training.ROUNDS[:1] if quick else training.ROUNDS
     with atomic_output(out, force=force) as path, path.open("wb") as file, progress_display("steps") as progress:
         np.save(file, training.train(seed, cpus or available_cpus(), rounds, progress))
-    print(f"Wrote {out}")
+    print(f"Wrote the weights to {out}.", file=sys.stderr)
