@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from c4jobs.command import Command
 from c4jobs.commands.build import build
 from c4jobs.commands.check import check
 from c4jobs.commands.compact import compact
@@ -38,7 +39,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for _command in (*_ANSWER, *_PROVE, *_SHARE):
-    app.command(_command.__name__.rstrip("_"))(_command)
+    app.command(_command.__name__.rstrip("_"), cls=Command)(_command)
 
 
 def _show_version(asked: bool) -> None:

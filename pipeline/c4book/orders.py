@@ -21,7 +21,7 @@ def move_orders(movers: Boards, discs: Boards, root: int, count: int) -> tuple[N
     return reached, orders
 
 
-@entry_point("void(int64[::1], int64[::1], int64, int64[::1], boolean[::1], uint8[:, ::1])")
+@entry_point("void(int64[::1], int64[::1], int64, int64[::1], boolean[::1], uint8[:, ::1])", "the move finder")
 def _take_back(
     movers: Boards, boards: Boards, root: int, dead_ends: Boards, reached: NDArray[np.bool_], orders: NDArray[np.uint8]
 ) -> None:

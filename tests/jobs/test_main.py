@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 from c4jobs.main import app
 
 COMMANDS = typer.main.get_command(app).commands
+FIXTURE = shlex.quote(str(Path(__file__).parents[1] / "fixtures" / "format-1"))
 C4BOOK = str(Path(sys.executable).with_name("c4book"))
 
 
@@ -55,10 +56,11 @@ def test_the_shell_can_complete_commands():
     assert done.stdout.split() == ["solve", "serve", "status"]
 
 
-@pytest.mark.parametrize("command", ["solve 1212121", "pipe --no-book", "export csv --help"])
-def test_a_closed_pipe_is_quiet(command):
+@pytest.mark.parametrize("command", ["solve 1212121", "pipe --no-book", "export csv --help", f"status {FIXTURE}"])
+def test_a_closed_pipe_is_quiet(command, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run([C4BOOK, *command.split()], input=b"121212\n", stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run([C4BOOK, *shlex.split(command)], input=b"121212\n", stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, b"")

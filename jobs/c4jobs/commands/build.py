@@ -12,6 +12,10 @@ Out = Annotated[
     str | None,
     typer.Option("--out", metavar="DIR", help="A folder or s3://bucket/prefix. [default: like outputs/depth-10-wdl]"),
 ]
+From = Annotated[
+    str | None,
+    typer.Option("--from", metavar="DIR", help="Start an exact build from this finished win/draw/loss build."),
+]
 
 
 def build(
@@ -19,6 +23,7 @@ def build(
     exact: Exact = None,
     root: Root = None,
     out: Out = None,
+    from_: From = None,
     cpus: Cpus = None,
     memory: Memory = None,
     address: Address = None,
@@ -35,7 +40,7 @@ def build(
     from c4book.builds.settings import load_settings
 
     settings = load_settings(
-        config, depth=depth, exact=exact, root=root, out=out, cpus=cpus, memory=memory, address=address
+        config, depth=depth, exact=exact, root=root, out=out, from_=from_, cpus=cpus, memory=memory, address=address
     )
     try:
         with progress_display() as progress:

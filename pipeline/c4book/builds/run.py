@@ -15,6 +15,7 @@ from c4book.builds.folder import Folder
 from c4book.builds.identity import DEFAULT_DEPTH, Identity
 from c4book.builds.manifest import Run
 from c4book.builds.reader import Build, file_name
+from c4book.builds.seeding import seed_for
 from c4book.builds.shards import Shard
 from c4book.builds.tasks import Proved
 from c4book.builds.writer import Writer, writing
@@ -35,15 +36,17 @@ def build(
     cpus: int | None = None,
     memory: int | str | None = None,
     address: str | None = None,
+    from_: str | os.PathLike[str] | None = None,
     progress: Progress = no_progress,
 ) -> Built:
     """Proves every position that follows the moves `root` and has up to `depth` discs, and writes their book.
 
     `out` is a folder or s3://bucket/prefix, by default one under outputs/. What is there already is kept, and what is
     missing or damaged is made. `cpus` and `memory` are the threads and the table size of each machine. With an
-    `address`, the work is done on that Ray cluster.
+    `address`, the work is done on that Ray cluster. An exact build can start `from_` a finished win/draw/loss one.
     """
     identity = Identity(depth, exact, root)
+    seed = None if from_ is None else seed_for(identity, from_)
     folder = Folder(f"outputs/{identity.name}" if out is None else out)
     with Workers(address, cpus, memory) as workers, writing(folder, identity) as writer, _Log(writer) as record:
         manifest, to_make = writer.build.manifest, _to_make(writer.build)
@@ -56,7 +59,7 @@ def build(
             to_make = _to_make(writer.build)
         if deepest := [shard for shard in to_make if shard.ply == depth]:
             with record.stage("prove"):
-                for proved in stages.prove(writer, deepest, workers, progress):
+                for proved in stages.prove(writer, deepest, seed, workers, progress):
                     record.add(proved, workers)
         if above := [shard for shard in to_make if shard.ply < depth]:
             with record.stage("back up"):

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
 from c4book.builds.identity import DEFAULT_DEPTH
 from c4solver import InputError
@@ -28,6 +28,7 @@ class Settings(BaseModel):
     cpus: PositiveInt | None = None
     memory: str | PositiveInt | None = None
     address: str | None = None
+    from_: str | None = Field(None, alias="from")
 
 
 def load_settings(file: Path | None, **flags: Any) -> Settings:
@@ -53,5 +54,6 @@ def _read(file: Path) -> Settings:
         fault = error.errors()[0]
         name = fault["loc"][0]
         if fault["type"] == "extra_forbidden":
-            raise SettingsError(f'{file}: "{name}" is not a setting: use {", ".join(Settings.model_fields)}') from None
+            known = ", ".join(Settings().model_dump(by_alias=True))
+            raise SettingsError(f'{file}: "{name}" is not a setting: use {known}') from None
         raise SettingsError(f"{file}: {name} = {fault['input']!r}: {fault['msg'].lower()}") from None

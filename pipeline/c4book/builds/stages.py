@@ -12,6 +12,7 @@ from c4book.builds import parquet, tasks
 from c4book.builds.identity import Identity
 from c4book.builds.manifest import Ply
 from c4book.builds.reader import file_name
+from c4book.builds.seeding import SeededShards
 from c4book.builds.shards import Census, Listing, Shard, shards_of
 from c4book.builds.tasks import Proved
 from c4book.builds.writer import Writer
@@ -44,13 +45,16 @@ def enumerate_plies(identity: Identity, workers: Workers, progress: Progress) ->
     ]
 
 
-def prove(writer: Writer, shards: list[Shard], workers: Workers, progress: Progress) -> Iterator[Proved]:
+def prove(
+    writer: Writer, shards: list[Shard], seed: Book | None, workers: Workers, progress: Progress
+) -> Iterator[Proved]:
     """Searches these shards of the deepest ply, and yields each as it is handed to the writer."""
     build = writer.build
     total = build.manifest.plies[-1].positions
     done = total - build.rows(shards)
     progress("prove", done, total)
-    for index, proved in workers.map(tasks.prove, shards):
+    proofs = workers.map(tasks.prove_seeded, SeededShards(shards, seed)) if seed else workers.map(tasks.prove, shards)
+    for index, proved in proofs:
         writer.write(file_name(shards[index]), proved.file)
         done += build.rows([shards[index]])
         progress("prove", done, total)

@@ -3,6 +3,7 @@
 import time
 from typing import NamedTuple
 
+from c4book.book import Values
 from c4book.builds import parquet, shards
 from c4book.builds.shards import Census, Listing, Shard
 from c4solver import SearchStoppedError, Solver, Stop
@@ -14,6 +15,16 @@ class Proved(NamedTuple):
     file: bytes
     seconds: float
     nodes: int
+
+
+class Seeded(NamedTuple):
+    """A shard, and the proven outcome of each of its positions."""
+
+    shard: Shard
+    outcomes: Values
+
+    def __str__(self) -> str:
+        return str(self.shard)
 
 
 class Sample(NamedTuple):
@@ -41,14 +52,18 @@ def list_positions(_solver: Solver, shard: Shard, _stop: Stop) -> Listing:
     return shards.positions(shard)
 
 
-def prove(solver: Solver, shard: Shard, stop: Stop) -> Proved:
+def prove(solver: Solver, shard: Shard, stop: Stop, outcomes: Values | None = None) -> Proved:
     listing = shards.positions(shard)
     solver.warm_up()
     start = time.perf_counter()
-    values, nodes = solver.prove(listing.keys, exact=shard.identity.exact, stop=stop)
+    values, nodes = solver.prove(listing.keys, exact=shard.identity.exact, outcomes=outcomes, stop=stop)
     seconds = time.perf_counter() - start
     file = parquet.encode(shard, parquet.table_of(shard, listing, values, nodes), seconds)
     return Proved(file, seconds, int(nodes.sum()))
+
+
+def prove_seeded(solver: Solver, seeded: Seeded, stop: Stop) -> Proved:
+    return prove(solver, seeded.shard, stop, seeded.outcomes)
 
 
 def time_sample(solver: Solver, sample: Sample, _stop: Stop) -> Timing:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 import numba
 import platformdirs
@@ -41,11 +41,11 @@ def subroutine(function: Function) -> Function:
     return cast(Function, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
 
 
-def entry_point(signature: str) -> Callable[[Function], Function]:
+def entry_point(signature: str, name: str = "the search") -> Callable[[Function], Function]:
     """Compiles a function that Python calls, or loads it from the cache. It runs without the GIL."""
 
     def compile_now(function: Function) -> Function:
-        with _own_cache(), event.install_listener("numba:compile", _announcer):
+        with _own_cache(), event.install_listener("numba:compile", _Announcer(name)):
             return cast(Function, numba.njit(signature, nogil=True, cache=True, **_OPTIONS)(function))
 
     return compile_now
@@ -72,18 +72,21 @@ def _own_cache() -> Iterator[None]:
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    announced = False
+    """Says that something is being compiled, once for all the kernels of that name."""
+
+    _announced: ClassVar[set[str]] = set()
+
+    def __init__(self, name: str) -> None:
+        self._name = name
 
     def on_start(self, _: object) -> None:
-        if not self.announced:
-            logging.getLogger("c4solver").info("Compiling the search for this machine. This happens only once.")
-        self.announced = True
+        if self._name not in self._announced:
+            logging.getLogger("c4solver").info("Compiling %s for this machine. This happens only once.", self._name)
+        self._announced.add(self._name)
 
     def on_end(self, _: object) -> None:
         pass
 
-
-_announcer = _Announcer()
 
 for _rule in {rule for module in _RULE_MODULES for _, rule in inspect.getmembers(module, inspect.isfunction)}:
     inline(_rule)
