@@ -109,6 +109,24 @@ def test_the_deepest_ply_has_a_value_but_no_columns():
     deepest = next(position for position in games(ROOT, book.depth) if position.ply == book.depth)
     assert deepest in book
     assert book.columns(deepest) is None
+    last = DRAWN_GAME[:41]
+    assert book_of(made_up(last, 41), last, 41).columns(last) is None
+
+
+def test_a_position_that_the_book_lacks_has_no_columns_even_if_they_need_no_lookup():
+    lacking = DRAWN_GAME[:41]
+    book = book_of(made_up(lacking[:-1], 40), lacking[:-1], 42)
+    assert lacking not in book
+    assert book.columns(lacking) is None
+
+
+def test_a_missing_child_is_never_taken_for_a_full_column_or_a_value():
+    values = made_up("", 1)
+    del values[Position.from_moves("4").key]
+    book = book_of(values, "", 1)
+    assert book.columns("") is None
+    assert book.get_many([Position.from_moves("4").key], default=99).tolist() == [99]
+    assert (book.columns_many(Position().key) == ABSENT).tolist() == [column == 4 for column in COLUMNS]
 
 
 def test_a_win_draw_loss_book_claims_no_more_than_the_outcome():
@@ -118,6 +136,18 @@ def test_a_win_draw_loss_book_claims_no_more_than_the_outcome():
         bounds = book.probe(Position.from_key(key))
         assert bounds.low <= score <= bounds.high
         assert (bounds.outcome, bounds.score) == (Outcome.of(score), None if score else 0)
+
+
+def test_the_columns_of_a_win_draw_loss_book_hold_the_true_scores():
+    book, exact = proven_book(exact=False), proven_book()
+    inner = list(games(ROOT, book.depth - 1))
+    for position in inner:
+        for column, bounds, score in zip(COLUMNS, book.columns(position), exact.columns(position), strict=True):
+            assert bounds == score or (bounds & score, bounds.outcome) == (score, score.outcome)
+            if bounds and not position.play(column).finished:
+                assert bounds == -book.probe(position.play(column))
+    scores = exact.columns_many(codes(inner))
+    assert (book.columns_many(codes(inner)) == np.where(scores == ABSENT, ABSENT, np.sign(scores))).all()
 
 
 def test_the_bytes_do_not_depend_on_order_or_batching():
@@ -150,16 +180,27 @@ def resealed(data, place, replacement):
 
 def test_every_flipped_bit_and_every_cut_is_refused(data):
     flipped = [data[:n] + bytes([data[n] ^ 1 << bit]) + data[n + 1 :] for n in range(len(data)) for bit in range(8)]
-    for damaged in [*flipped, *(data[:size] for size in range(len(data))), data + b"\0"]:
+    for damaged in [*flipped, *(data[:size] for size in range(len(data)))]:
         with pytest.raises(BookError):
             Book.from_bytes(damaged)
     with pytest.raises(DamagedBookError, match="truncated"):
         Book.from_bytes(data[:-1])
+    with pytest.raises(DamagedBookError, match=f"{len(data) + 1} bytes, not {len(data)}"):
+        Book.from_bytes(data + b"\0")
 
 
 @pytest.mark.parametrize(
     ("place", "replacement", "message"),
-    [(6, b"\2", "format 2.*upgrade"), (8, b"\10", "8x6 board"), (10, b"\3", "calls for"), (12, b"9", "not a column")],
+    [
+        (6, b"\2", "format 2.*upgrade"),
+        (6, b"\0", "format 0"),
+        (8, b"\10", "8x6 board"),
+        (9, b"\7", "7x7 board"),
+        (10, b"\3", "calls for"),
+        (10, b"\1", "calls for"),
+        (10, b"\0", "depth must be from 1"),
+        (12, b"9", "not a column"),
+    ],
 )
 def test_a_header_that_cannot_be_honoured_is_refused_despite_its_checksum(data, place, replacement, message):
     with pytest.raises(BookError, match=message):

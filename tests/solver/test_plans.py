@@ -6,12 +6,26 @@ import pytest
 
 import naive
 from c4solver import Position, Solver, bitboard
-from c4solver.geometry import CELLS
+from c4solver.geometry import CELLS, ODD_ROWS
 from c4solver.kernel.plans import planned_score
 from c4solver.scores import win_now
 from c4solver.training.sampling import moves_of
 
 BETAS = np.arange(-10, 8)
+
+# Conditions that seldom matter, each with a position where a plan promises too much without it.
+TRAPS = {
+    "the spare move cannot block an upright line": "7462553411753322616645435146341351",
+    "a paired second disc leaves no turn to stop an upright line": "746351267542371645217562416754124521",
+    "the spare move is in another column than the odd claims": "654326154362211554433716322615543421",
+    "the second player's spare move is kept in the plan": "7564312473625512614633552312613625",
+    "the spare move joins no pair or stack": "7564312765341267352416534164561541",
+    "the spare move is a cell with no other duty": "7564312756342157463215632312613621",
+    "there is only one spare move": "675347251361261563326551135613",
+    "odd claims are never given up": "67534217653421463512653461534514613",
+    "the upper cell of a stack has no other duty": "67453216754133226655441133554463116",
+    "the cells of a sure threat's column count once in a score": "7654321764553322114534423115523421",
+}
 
 
 @numba.njit
@@ -27,15 +41,16 @@ def guarantees(mover, discs, betas):
     return found
 
 
-def careful_games(games, first_ply, seed):
-    """Positions from random games in which nobody makes four or allows it."""
+def careful_games(games, first_ply, seed, liked=0):
+    """Positions from random games in which nobody makes four or allows it. Both seek threats on the `liked` cells."""
     random, seen = np.random.default_rng(seed), []
     mover = discs = np.zeros(games, np.int64)
     for ply in range(1, CELLS):
         moves = moves_of(mover, discs)
         made = bitboard.threats(mover[:, None] | moves, discs[:, None] | moves)
         quiet = (moves != 0) & (bitboard.safe_moves(discs[:, None] | moves, made) != 0)
-        move = moves[np.arange(len(moves)), (quiet * (1 + random.random(moves.shape))).argmax(axis=1)]
+        appeal = 1 + random.random(moves.shape) + np.bitwise_count(made & liked & ~(moves << 1))
+        move = moves[np.arange(len(moves)), (quiet * appeal).argmax(axis=1)]
         going = quiet.any(axis=1)
         mover, discs = (mover ^ discs)[going], (discs | move)[going]
         if ply >= first_ply:
@@ -43,8 +58,9 @@ def careful_games(games, first_ply, seed):
     return bitboard.decode(np.unique(np.concatenate(seen)))
 
 
-def test_plans_never_promise_more_than_a_plain_search_finds():
-    mover, discs = careful_games(40_000, first_ply=22, seed=1)
+@pytest.mark.parametrize("liked", [0, ODD_ROWS], ids=["any games", "games rich in odd threats"])
+def test_plans_never_promise_more_than_a_plain_search_finds(liked):
+    mover, discs = careful_games(25_000, first_ply=22, seed=1, liked=liked)
     promised = guarantees(mover, discs, BETAS).max(axis=1)
     fired = promised > -win_now(np.bitwise_count(discs).astype(np.int64) + 2)
     keys, promised = bitboard.key(mover, discs)[fired], promised[fired]
@@ -65,6 +81,13 @@ def test_plans_never_promise_more_than_brute_force_finds():
     ]
     assert (promised <= truth).all()
     assert np.count_nonzero(promised == truth) > 500
+
+
+@pytest.mark.parametrize("moves", TRAPS.values(), ids=TRAPS)
+def test_plans_fall_into_no_trap(moves):
+    position = Position.from_moves(moves)
+    promised = guarantees(np.array([position.mover]), np.array([position.discs]), BETAS).max()
+    assert promised <= -naive.score(naive.board_of(moves))
 
 
 @pytest.mark.parametrize("side", [0, 1])

@@ -53,6 +53,19 @@ def test_a_full_bucket_gives_up_its_cheapest_entry(bucket):
     assert sorted(contents(bucket)[0]) == [1, 2, 3, 5, 6, 7, 8, 9]
 
 
+def test_a_new_entry_inherits_nothing_from_the_one_that_it_replaces(bucket):
+    for key in range(1, 9):
+        put(bucket, key, 2, 2, 1)
+    put(bucket, KEY, -4, 7, 1)
+    assert get(bucket, KEY) == (-4, 7)
+
+
+def test_a_cheap_new_bound_leaves_a_costly_entry_costly(bucket):
+    for key, nodes in [(KEY, 1000), (KEY, 1), *((other, 10) for other in range(1, 9))]:
+        put(bucket, key, 0, 0, nodes)
+    assert get(bucket, KEY) == (0, 0)
+
+
 def test_keys_spread_over_a_table_of_any_size_and_stay_inside():
     block = Engine(64 * 1000, np.zeros(0, np.int16)).table
     for key in np.random.default_rng(0).integers(1, 1 << KEY_BITS, 50_000):
