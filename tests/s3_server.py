@@ -24,6 +24,7 @@ def s3_server():
         "AWS_EC2_METADATA_DISABLED": "true",
     }
     try:
+        httpx.post(f"{endpoint}/moto-api/reset", trust_env=False).raise_for_status()  # its servers share their state
         httpx.put(f"{endpoint}/books", trust_env=False).raise_for_status()
         with mock.patch.dict(os.environ, settings):
             yield dict(os.environ)

@@ -10,14 +10,14 @@ import httpx
 
 # Late enough to search in moments. Its columns score -4 0 -4 -4 0 -7 -12.
 LATE = "55466554422442623"
-# With no book that holds it, this keeps a search busy for minutes.
+# With no book that holds it and so small a table, this keeps a search busy for longer than any test waits.
 HARD = "1"
 
 
 @contextmanager
 def serving(*flags):
     """A client of a new service, with its `process`. The service must end without a word on standard error."""
-    command = [sys.executable, "-m", "c4jobs", "serve", "--port", "0", "--memory", "64MB", *map(str, flags)]
+    command = [sys.executable, "-m", "c4jobs", "serve", "--port", "0", "--memory", "256KB", *map(str, flags)]
     with (
         tempfile.TemporaryFile("w+") as errors,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,

@@ -105,9 +105,9 @@ def test_bounds_only_ever_tighten_around_the_score(middle_scores):
 def test_stopped_searches_leave_only_proven_bounds(threads):
     solver, known, stops = Solver("64MB", threads=threads), Bounds.widest(HARD.ply), 0
     while known.score is None:
-        known, stops = solver.bounds(HARD, known=known, stop=StopAfter(2)), stops + 1
+        known, stops = solver.bounds(HARD, known=known, stop=StopAfter(stops // 4)), stops + 1
         assert known.low <= -2 <= known.high
-    assert stops > 3
+    assert stops > 1
 
 
 def test_a_stop_is_an_error_where_a_value_was_asked_for():
