@@ -17,7 +17,7 @@ HARD = "1"
 @contextmanager
 def serving(*flags):
     """A client of a new service, with its `process`. The service must end without a word on standard error."""
-    command = [sys.executable, "-m", "c4jobs", "serve", "--port", "0", "--memory", "256KB", *map(str, flags)]
+    command = [sys.executable, "-m", "c4jobs", "serve", "--port", "0", "--memory", "32KB", *map(str, flags)]
     with (
         tempfile.TemporaryFile("w+") as errors,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
