@@ -13,6 +13,7 @@ from bitbully import bitbully_core
 from bitbully_databases import BitBullyDatabases
 
 from c4book import analyze
+from c4solver import Solver
 from commands import measure
 
 COMMAND = [sys.executable, "-m", "c4jobs"]
@@ -44,7 +45,7 @@ def time_overruns(limits: list[float], repeats: int) -> None:
     for limit in limits:
         answered, ended = (taken - start_up - limit for taken in seconds_to_answer([*solve, "", "--time", str(limit)]))
         start = time.perf_counter()
-        analyze(time=limit, book=False)
+        analyze(time=limit, book=False, solver=Solver())
         in_python = time.perf_counter() - start - limit
         print(f"  {limit:4} s: the answer {answered:+.3f}, the process's end {ended:+.3f}, in Python {in_python:+.3f}")
 
@@ -86,7 +87,7 @@ def main() -> None:
     book, repeats = ["--book", arguments.book] if arguments.book else [], 2 if arguments.quick else 10
     measure("solve", WARM_UP, "--no-book")
     time_start_up(book, repeats)
-    time_overruns([1] if arguments.quick else [0.2, 1, 3, 7], repeats)
+    time_overruns([1] if arguments.quick else [0.2, 0.5, 1, 2], repeats)
     lines = [line.split() for line in arguments.positions.read_text().splitlines()]
     time_pipe(book, lines[:200] if arguments.quick else lines)
 

@@ -48,3 +48,14 @@ while waiting:
     noticed = dict(line.split() for line in run(edit_each, PYTHONPATH=str(tmp_path)).stdout.splitlines())
     assert {"search", "table", "bitboard", "features", "geometry"} <= set(noticed)
     assert set(noticed.values()) == {"True"}
+
+
+def test_a_kernel_runs_where_nothing_can_be_cached_and_says_how_to_keep_it(tmp_path):
+    (tmp_path / "file").touch()
+    code = "import logging; logging.basicConfig(level=logging.INFO); import c4book.orders"
+    assert "set NUMBA_CACHE_DIR" in run(code, NUMBA_CACHE_DIR=str(tmp_path / "file" / "cache")).stderr
+
+
+def test_loading_kernels_never_touches_the_environment_that_child_processes_inherit():
+    watch = "import sys; sys.addaudithook(lambda event, given: event == 'os.putenv' and print(given[0]))"
+    assert "NUMBA" not in run(f"{watch}\n{SEARCH}").stdout

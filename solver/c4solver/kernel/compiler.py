@@ -4,14 +4,15 @@ import hashlib
 import inspect
 import logging
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast
 
 import numba
 import platformdirs
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from c4solver import bitboard, features, geometry, lines, network, scores
@@ -45,8 +46,11 @@ def entry_point(signature: str, name: str = "the search") -> Callable[[Function]
     """Compiles a function that Python calls, or loads it from the cache. It runs without the GIL."""
 
     def compile_now(function: Function) -> Function:
-        with _own_cache(), event.install_listener("numba:compile", _Announcer(name)):
-            return cast(Function, numba.njit(signature, nogil=True, cache=True, **_OPTIONS)(function))
+        kernel = numba.njit(nogil=True, **_OPTIONS)(function)
+        with global_compiler_lock, event.install_listener("numba:compile", _Announcer(name, _keep_in_cache(kernel))):
+            kernel.compile(signature)
+        kernel.disable_compile()
+        return cast(Function, kernel)
 
     return compile_now
 
@@ -57,18 +61,19 @@ def cache_folder() -> Path:
     return Path(os.environ.get(_CACHE_VARIABLE) or platformdirs.user_cache_dir("c4book")) / f"kernels-{digest[:16]}"
 
 
-@contextmanager
-def _own_cache() -> Iterator[None]:
-    before = os.environ.get(_CACHE_VARIABLE)
-    os.environ[_CACHE_VARIABLE] = str(cache_folder())
-    numba.config.reload_config()
+def _keep_in_cache(kernel: Any) -> bool:
+    """Whether that is possible. numba reads its setting only here, so nothing else ever sees our folder."""
+    folder, setting = cache_folder(), numba.config.CACHE_DIR
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        return False
+    numba.config.CACHE_DIR = str(folder)
     try:
-        yield
+        kernel.enable_caching()
     finally:
-        del os.environ[_CACHE_VARIABLE]
-        if before is not None:
-            os.environ[_CACHE_VARIABLE] = before
-        numba.config.reload_config()
+        numba.config.CACHE_DIR = setting
+    return True
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -76,12 +81,13 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
     _announced: ClassVar[set[str]] = set()
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, kept: bool) -> None:
         self._name = name
+        self._why = "This happens only once." if kept else f"To keep it, set {_CACHE_VARIABLE} to a writable folder."
 
     def on_start(self, _: object) -> None:
         if self._name not in self._announced:
-            logging.getLogger("c4solver").info("Compiling %s for this machine. This happens only once.", self._name)
+            logging.getLogger("c4solver").info("Compiling %s for this machine. %s", self._name, self._why)
         self._announced.add(self._name)
 
     def on_end(self, _: object) -> None:
