@@ -3,8 +3,8 @@
 import random
 import threading
 from collections import deque
-from collections.abc import Iterator
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
 from os import PathLike
 from typing import NamedTuple
 
@@ -71,7 +71,7 @@ class Analyst:
         self, position: Written, *, exact: bool = True, line: bool = False, stop: Stop | None = None
     ) -> Analysis:
         """The last of `analyses`."""
-        return deque(self.analyses(position, exact=exact, line=line, stop=stop), maxlen=1)[0]
+        return deque(self._reports(position, exact, line, stop), maxlen=1)[0]()
 
     def analyses(
         self, position: Written, *, exact: bool = True, line: bool = False, stop: Stop | None = None
@@ -80,19 +80,10 @@ class Analyst:
 
         With a stop, columns that are still unproven carry an estimate. `line` follows best play to the end of the game.
         """
-        setup, knowledge = read_position(position), Knowledge(self.book, self.solver)
-        reporter, start = Reporter(setup, knowledge, exact), setup.position
-        last = reporter.report(self._line(knowledge, start, exact))
-        yield last
-        guess = None
-        if not last.complete:
-            guess = estimate(start, _FIRST_ESTIMATE_DEPTH) if stop else None
-            for sharper in self._sharpen(knowledge, start, exact, stop, guess):
-                guess = sharper
-                if (now := reporter.report(self._line(knowledge, start, exact), guess)) != last:
-                    yield (last := now)
-        if line and not start.finished and self._loaded(stop):
-            yield reporter.report(self._whole_line(knowledge, start, exact, stop), guess)
+        last = None
+        for report in self._reports(position, exact, line, stop):
+            if (now := report()) != last:
+                yield (last := now)
 
     def move(
         self, position: Written, level: str = "perfect", *, seed: int | None = None, stop: Stop | None = None
@@ -128,6 +119,25 @@ class Analyst:
             for _ in reviewer.prove(stop):
                 if (now := reviewer.report()) != last:
                     yield (last := now)
+
+    def _reports(
+        self, position: Written, exact: bool, line: bool, stop: Stop | None
+    ) -> Iterator[Callable[[], Analysis]]:
+        """Yields on any news a function that reports it, since writing a report can cost more than the search did."""
+        setup, knowledge = read_position(position), Knowledge(self.book, self.solver)
+        reporter, start = Reporter(setup, knowledge, exact), setup.position
+
+        def report(guess: Estimate | None) -> Analysis:
+            return reporter.report(self._line(knowledge, start, exact), guess)
+
+        guess: Estimate | None = None
+        yield partial(report, guess)
+        if knowledge.open_columns(start, exact):
+            first = estimate(start, _FIRST_ESTIMATE_DEPTH) if stop else None
+            for guess in self._sharpen(knowledge, start, exact, stop, first):
+                yield partial(report, guess)
+        if line and not start.finished and self._loaded(stop):
+            yield partial(reporter.report, self._whole_line(knowledge, start, exact, stop), guess)
 
     def _sharpen(
         self, knowledge: Knowledge, start: Position, exact: bool, stop: Stop | None, guess: Estimate | None
@@ -195,7 +205,12 @@ def open_book(book: BookChoice) -> Book | None:
 
 def table_size(book: Book | None) -> int | None:
     """A deep exact book leaves only short searches, which take less time than a large table does to set up."""
-    return min(_SMALL_TABLE, Solver().memory) if book and book.exact and book.depth >= 12 and not book.root else None
+    return _small_table() if book and book.exact and book.depth >= 12 and not book.root else None
+
+
+@cache
+def _small_table() -> int:
+    return min(_SMALL_TABLE, Solver().memory)
 
 
 @cache

@@ -99,6 +99,8 @@ class _Search:
                 if after & _FOURS:
                     return FORCED - ply - 1
                 moves.append((after, centrality, disc))
+        if self.horizon - ply > 2:  # Cuts come sooner if the move that looks best goes first.
+            moves.sort(key=lambda move: -_patterns(move[0], theirs) - move[1])
         for after, centrality, disc in moves:
             alpha = max(alpha, -self.value(theirs, after, -centre - centrality, discs | disc, -beta, -alpha))
             if alpha >= beta:

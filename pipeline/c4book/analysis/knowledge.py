@@ -18,13 +18,16 @@ class Knowledge:
         self._book, self._solver = book, solver
         self._bounds: dict[Position, Bounds] = {}
         self._children: dict[Position, dict[int, Position]] = {}
+        self._columns: dict[Position, dict[int, Bounds]] = {}
         self.searched = False
 
     def columns(self, position: Position) -> dict[int, Bounds]:
         """What the mover scores by each legal column, which is never more than the position is worth."""
-        most = self._own(position).high
-        found = {column: -self._own(child) for column, child in self.children(position).items()}
-        return {column: Bounds(low, min(high, most)) for column, (low, high) in found.items()}
+        if position not in self._columns:
+            most = self._own(position).high
+            found = ((column, self._own(child)) for column, child in self.children(position).items())
+            self._columns[position] = {column: Bounds(-high, min(-low, most)) for column, (low, high) in found}
+        return self._columns[position]
 
     def value(self, position: Position) -> Bounds:
         """What the position is worth to the mover: as much as its best column."""
@@ -39,11 +42,9 @@ class Knowledge:
         if not exact:
             keeping = (column for column, own in columns.items() if value.outcome and own.outcome is value.outcome)
             return [column for column in keeping if columns[column].high >= value.low]
-        return [
-            column
-            for column, own in columns.items()
-            if all(own.low >= other.high for rival, other in columns.items() if rival != column)
-        ]
+        # A column must reach the highest bound among the others, which for the leader is the second highest of all.
+        highs = sorted((own.high for own in columns.values()), reverse=True)
+        return [column for column, own in columns.items() if len(highs) == 1 or own.low >= highs[own.high == highs[0]]]
 
     def children(self, position: Position) -> dict[int, Position]:
         if position not in self._children:
@@ -58,7 +59,7 @@ class Knowledge:
         """Searches until the position's own value is settled, or until the stop."""
         if not (known := self.value(position)).settled(exact):
             self.searched = True
-            self._bounds[position] = self._solver.bounds(position, exact=exact, known=known, stop=stop)
+            self._learn(position, self._solver.bounds(position, exact=exact, known=known, stop=stop))
         return self.value(position)
 
     def prove_best(self, position: Position, exact: bool, stop: Stop | None, order: list[int]) -> Iterator[int]:
@@ -104,10 +105,14 @@ class Knowledge:
             return
         self.searched = True
         for bounds in self._solver.narrow(child, exact=exact, known=-known, stop=stop):
-            self._bounds[child] = self._bounds[child.mirror()] = bounds & -known
+            self._learn(child, bounds & -known)
             yield None
             if not wanted(-bounds):
                 return
+
+    def _learn(self, position: Position, bounds: Bounds) -> None:
+        self._bounds[position] = self._bounds[position.mirror()] = bounds
+        self._columns.clear()
 
     def _own(self, position: Position) -> Bounds:
         if position not in self._bounds:

@@ -71,6 +71,9 @@ class Index:
         slot = self._slot(code, self._views)
         return slot if slot >= 0 else self._slot(bitboard.mirror(code), self._views)
 
+    def has_own_slot(self, code: int) -> bool:
+        return self._slot(code, self._views) >= 0
+
     def slots(self, codes: Boards) -> Boards:
         """`slot` for each of a flat array of encoded boards."""
         slots = np.empty(len(codes), np.int64)

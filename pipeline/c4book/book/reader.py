@@ -104,12 +104,17 @@ class Book:
         None in place of the list if the book lacks the position, or holds it only at its deepest ply.
         """
         position = _position(position)
-        mover, discs, ply = position.mover, position.discs, position.ply
-        if ply >= self.depth or self._value(bitboard.encode(mover, discs)) == ABSENT:
+        code, ply, columns = bitboard.encode(position.mover, position.discs), position.ply, _COLUMN_CELLS
+        if ply >= self.depth:
             return None
+        if not self.index.has_own_slot(code):  # Then most of its children lack one too, so mirror once for all.
+            code, columns = bitboard.mirror(code), columns[::-1]
+        if self._value(code) == ABSENT:
+            return None
+        mover, discs = bitboard.decode(code)
         playable, wins = bitboard.playable(discs), bitboard.winning_moves(mover, discs)
         found: list[Bounds | None] = []
-        for cells in _COLUMN_CELLS:
+        for cells in columns:
             landing = playable & cells
             if not landing:
                 found.append(None)
