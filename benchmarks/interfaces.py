@@ -10,6 +10,7 @@ BitBully, with its 12-ply book, is timed on the large input where it does the sa
 import argparse
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -70,51 +71,48 @@ def report(name: str, first: float, small: float, large: float, peak: int, peer:
     print(f"| {name} | {first:.3f} | {small:.3f} | {large:.3f} | {format_size(peak)} | {beside} |", flush=True)
 
 
+def emptied(folder: str) -> str:
+    shutil.rmtree(folder, ignore_errors=True)
+    return str(Path(folder).resolve())
+
+
 def commands(seed: int) -> None:
     root = opening(seed)
     for scale in SCALES:
         Path(f"games{scale}.txt").write_text("\n".join(games(seed, BEYOND, 300 * scale)) + "\n")
     long_game = games(seed, range(30, 31), 1)[0]
+    rooted = {n: ["--root", root, "--depth", depth(n, 12)] for n in SCALES}
     cases = {
         "`--help`": lambda n: ["--help"],
         "`solve`, 4 and 11 discs": lambda n: ["solve", long_game[: 4 if n == 1 else 11]],
-        "`solve`, 20 and 12 discs": lambda n: ["solve", long_game[: 20 if n == 1 else 12]],
+        "`solve --no-book`, 8 and 4 discs": lambda n: ["solve", root[: 8 if n == 1 else 4], "--no-book"],
         "`review`, 3 and 30 moves": lambda n: ["review", long_game[: 3 * n]],
         "`label`, 300 rows to search": lambda n: ["label", f"games{n}.txt", "labelled.csv", "--force"],
         "`pipe`, 300 lines to search": lambda n: ["pipe", "--cpus", 1],
-        "`plan`, 4 and 6 discs past a root": lambda n: ["plan", "--root", root, "--depth", depth(n, 12)],
-        "`build`, the same": lambda n: [
-            "build",
-            "--root",
-            root,
-            "--depth",
-            depth(n, 12),
-            "--out",
-            tempfile.mkdtemp(dir=".", prefix=f"build{n}-"),
-        ],
-        "`status`": lambda n: ["status", next(Path().glob(f"build{n}-*"))],
-        "`compact`": lambda n: ["compact", next(Path().glob(f"build{n}-*"))],
-        "`check --sample 20`": lambda n: ["check", next(Path().glob(f"build{n}-*")), "--sample", 20, "--seed", seed],
-        "`query`, all rows": lambda n: [
-            "query",
-            "from positions",
-            "--format",
-            "csv",
-            "--build",
-            next(Path().glob(f"build{n}-*")),
-        ],
+        "`plan`, 4 and 6 discs past a root": lambda n: ["plan", *rooted[n]],
+        "`build`, the same": lambda n: ["build", *rooted[n], "--out", emptied(f"build{n}")],
+        "`status`": lambda n: ["status", f"build{n}"],
+        "`compact`": lambda n: ["compact", f"build{n}"],
+        "`check --sample 20`": lambda n: ["check", f"build{n}", "--sample", 20, "--seed", seed],
+        "`query`, all rows": lambda n: ["query", "from positions", "--format", "csv", "--build", f"build{n}"],
         "`export csv`, depth 8 and 10": lambda n: ["export", "csv", "book.csv", "--depth", depth(n, 8), "--force"],
         "`export rall`, the same": lambda n: ["export", "rall", f"book{n}.bin", "--depth", depth(n, 8), "--force"],
         "`import rall`": lambda n: ["import", "rall", f"book{n}.bin", "rows.csv", "--force"],
         "`verify`, on 2 cores and 1": lambda n: ["verify", "--cpus", 2 if n == 1 else 1],
+        "`train --quick`, on 2 cores and 1": lambda n: [
+            "train",
+            "w.npy",
+            "--quick",
+            "--force",
+            "--cpus",
+            2 if n == 1 else 1,
+        ],
     }
+    lines = {n: Path(f"games{n}.txt").read_text() for n in SCALES}
     for name, arguments in cases.items():
-        lines = {n: Path(f"games{n}.txt").read_text() for n in SCALES}
-        first = measure(
-            *arguments(1), input=lines[1], env=os.environ | {"NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=Path.cwd())}
-        )
+        first = measure(*arguments(1), input=lines[1], env=os.environ | {"NUMBA_CACHE_DIR": emptied("kernels")})
         small, large = (measure(*arguments(n), input=lines[n]) for n in SCALES)
-        method = {"pipe": "score", "label": "columns"}.get(arguments(1)[0])
+        method = {"pipe": "score", "label": "columns"}.get(name.split("`")[1])
         peer = method and peer_seconds(method, lines[10].split())
         report(name, first.seconds, small.seconds, large.seconds, large.peak_bytes, peer)
 
