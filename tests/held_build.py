@@ -46,6 +46,10 @@ class HeldBuild:
 
         return wait_until(pids)
 
+    def says(self, text):
+        """Whether a line with this text comes on stderr before the build ends."""
+        return any(text in line for line in self.process.stderr)
+
     def finish(self):
         """Opens the gate, and returns the exit code and stderr."""
         (self._gate / "open").touch()

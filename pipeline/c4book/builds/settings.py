@@ -28,7 +28,7 @@ class Settings(BaseModel):
     cpus: PositiveInt | None = None
     memory: str | PositiveInt | None = None
     address: str | None = None
-    from_: str | None = Field(None, alias="from")
+    from_: str | None = Field(default=None, alias="from")
 
 
 def load_settings(file: Path | None, **flags: Any) -> Settings:
