@@ -79,5 +79,5 @@ def test_three_nodes_with_one_killed_and_one_added_give_the_single_machine_book(
         assert build.says(f"Lost the worker on node 127.0.0.1 ({doomed.node_id[:8]})")
         code, errors = build.finish()
     assert code == 0, errors
-    assert Build(out).manifest.runs[0].machines == 3
+    assert Build(out).manifest.runs[0].machines in (3, 4)  # The new node may be at work before the loss is noticed.
     assert (out / "book.c4b").read_bytes() == toy_book()
