@@ -76,13 +76,12 @@ class Solver:
         self._load().clear()
 
     def outcome(self, position: Position, stop: Stop | None = None) -> Outcome:
-        low, high = (self._engine or self._load()).narrow(position, -MAX_SCORE, MAX_SCORE, False, stop)
-        if (outcome := Bounds(low, high).outcome) is None:
+        if (outcome := self.bounds(position, exact=False, stop=stop).outcome) is None:
             raise SearchStoppedError("the search was stopped before it had proven the outcome")
         return outcome
 
     def score(self, position: Position, stop: Stop | None = None) -> int:
-        low, high = (self._engine or self._load()).narrow(position, -MAX_SCORE, MAX_SCORE, True, stop)
+        low, high = self._load().narrow(position, -MAX_SCORE, MAX_SCORE, True, stop)
         if low < high:
             raise SearchStoppedError("the search was stopped before it had proven the score")
         return low
@@ -92,7 +91,7 @@ class Solver:
     ) -> Bounds:
         """What is proven about the score when it is settled or the search is stopped. `known` must be proven."""
         low, high = known or (-MAX_SCORE, MAX_SCORE)
-        return Bounds(*(self._engine or self._load()).narrow(position, low, high, exact, stop))
+        return Bounds(*self._load().narrow(position, low, high, exact, stop))
 
     def narrow(
         self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
@@ -133,13 +132,14 @@ class Solver:
         return Proofs(bounds[:, 0].copy() if exact else np.sign(bounds[:, 0]), nodes)
 
     def _load(self) -> "Engine":
-        with self._lock:
-            if self._engine is None:
-                from c4solver.engine import Engine
+        if self._engine is None:  # Only the first calls pay for the lock.
+            with self._lock:
+                if self._engine is None:
+                    from c4solver.engine import Engine
 
-                weights = np.load(WEIGHTS) if self._weights is None else self._weights
-                self._engine = Engine(self.memory, weights, self._plain, self._threads)
-            return self._engine
+                    weights = np.load(WEIGHTS) if self._weights is None else self._weights
+                    self._engine = Engine(self.memory, weights, self._plain, self._threads)
+        return self._engine
 
 
 def _checked(memory: int) -> int:

@@ -101,7 +101,6 @@ for _operation, _emit in {
     operator.lshift: ir.IRBuilder.shl,
     operator.rshift: ir.IRBuilder.lshr,
     operator.eq: _comparison("=="),
-    operator.ne: _comparison("!="),
     operator.lt: _comparison("<"),
     min: lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y),
 }.items():
