@@ -16,6 +16,7 @@ from typing import NamedTuple
 from bitbully import bitbully_core
 
 from c4solver import IllegalMoveError, Outcome, Position, Solver, bitboard
+from c4solver.geometry import STANDARD
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 PEER_TABLE = 8 << 22  # as many entries as BitBully has
@@ -65,7 +66,7 @@ def fresh_game(plies: range, chance: random.Random) -> str:
             position = Position.from_moves(moves)
         except IllegalMoveError:
             continue
-        if not position.finished and not bitboard.winning_moves(position.mover, position.discs):
+        if not position.finished and not bitboard.winning_moves(STANDARD, position.mover, position.discs):
             return moves
 
 

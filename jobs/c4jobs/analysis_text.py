@@ -11,7 +11,7 @@ from c4book.analysis import Analysis, Column, Grade, Review
 from c4book.analysis.estimate import FORCED
 from c4book.analysis.words import list_columns
 from c4solver import Colour
-from c4solver.geometry import CELLS, COLUMNS, HEIGHT
+from c4solver.geometry import STANDARD
 
 Step = TypeVar("Step")
 
@@ -101,10 +101,10 @@ def _board(analysis: Analysis) -> list[str]:
         return f" [{disc}]" if (column, row) in analysis.winning_cells else f"  {disc} "
 
     rows = [
-        "".join(drawn(symbol, column, HEIGHT - depth) for column, symbol in enumerate(symbols, 1))
+        "".join(drawn(symbol, column, STANDARD.height - depth) for column, symbol in enumerate(symbols, 1))
         for depth, symbols in enumerate(analysis.board)
     ]
-    return [*rows, "".join(f"  {column} " for column in COLUMNS)]
+    return [*rows, "".join(f"  {column} " for column in STANDARD.columns)]
 
 
 def _ranking(analysis: Analysis) -> list[str]:
@@ -118,7 +118,7 @@ def _ranking(analysis: Analysis) -> list[str]:
 def _guess(column: Column) -> str:
     if column.estimate is None:
         return ""
-    if abs(column.estimate) >= FORCED - CELLS:
+    if abs(column.estimate) >= FORCED - STANDARD.cell_count:
         return f" (estimate: a forced {'win' if column.estimate > 0 else 'loss'})"
     return f" (estimate {column.estimate:+})"
 

@@ -9,6 +9,10 @@ Address = Annotated[
     str | None,
     typer.Option("--address", metavar="HOST:PORT", help="Run on this Ray cluster instead of on this machine alone."),
 ]
+Board = Annotated[
+    str | None,
+    typer.Option("--board", metavar="WxH", help="The board's columns and rows, such as 8x7. [default: 7x6]"),
+]
 BookFile = Annotated[
     Path | None, typer.Option("--book", "-b", metavar="FILE", help="Use this book instead of the one that ships.")
 ]

@@ -6,14 +6,16 @@ from numpy.typing import NDArray
 
 from c4book.book import ABSENT, Values
 from c4solver import Outcome, Position, bitboard
-from c4solver.bitboard import Boards
-from c4solver.geometry import BOARD, CELLS, COLUMNS, HEIGHT, cell
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 
 # Not an Arrow array: making the first one imports pandas, if that is installed.
 OUTCOMES = [Outcome.of(sign).value for sign in (-1, 0, 1)]
 # By character, the bottom cell of its column. Any other character sets a cell off the board.
-_BOTTOM_CELLS = np.full(256, cell(1, HEIGHT + 1))
-_BOTTOM_CELLS[[ord(str(column)) for column in COLUMNS]] = [cell(column, 1) for column in COLUMNS]
+_BOTTOM_CELLS = np.full(256, STANDARD.cell(1, STANDARD.height + 1))
+_BOTTOM_CELLS[[ord(str(column)) for column in STANDARD.columns]] = [
+    STANDARD.cell(column, 1) for column in STANDARD.columns
+]
 
 
 def scores(values: Values, exact: bool = True) -> pa.Array:
@@ -32,18 +34,20 @@ def move_strings(root: str, orders: NDArray[np.uint8]) -> pa.Array:
     return pa.StringArray.from_buffers(len(orders), pa.py_buffer(ends), pa.py_buffer(digits.tobytes()))
 
 
-def replay(moves: pa.ChunkedArray) -> tuple[Boards, Boards]:
+def replay(moves: pa.ChunkedArray) -> tuple[Bitboards, Bitboards]:
     """The `mover` and `discs` after each string, as from `Position.from_moves`, whose errors it raises."""
     strings = moves.cast(pa.large_string()).combine_chunks()
     _, offsets, characters = strings.buffers()
     ends = np.frombuffer(offsets, np.int64)[strings.offset :][: len(strings) + 1]
     text, lengths = np.frombuffer(characters or b"", np.uint8), np.diff(ends)
     mover, discs = np.zeros((2, len(strings)), np.int64)
-    for number in range(min(lengths.max(initial=0), CELLS + 1)):
+    for number in range(min(lengths.max(initial=0), STANDARD.cell_count + 1)):
         playing = number < lengths
         mover ^= discs * playing
         discs |= (discs + _BOTTOM_CELLS[text.take(ends[:-1] + number, mode="clip")]) * playing
     # Only a string that ends the game, or breaks a rule, needs a closer look.
-    for row in np.flatnonzero((discs & ~BOARD) | bitboard.fours(mover) | bitboard.fours(mover ^ discs)):
+    for row in np.flatnonzero(
+        (discs & ~STANDARD.all_cells) | bitboard.fours(STANDARD, mover) | bitboard.fours(STANDARD, mover ^ discs)
+    ):
         Position.from_moves(strings[row].as_py())
     return mover, discs

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from c4solver import Outcome, Position, Solver
-from c4solver.geometry import COLUMNS
+from c4solver.geometry import STANDARD
 
 # James D. Allen and Victor Allis, independently, October 1988. The search never sees this.
 PUBLISHED = {
@@ -36,7 +36,7 @@ class FirstMove(NamedTuple):
 def prove_first_moves(solver: Solver) -> Iterator[FirstMove]:
     """Reads no book. A column's mirror comes cheaply, since the table already holds its proof."""
     solver.warm_up()
-    for column in COLUMNS:
+    for column in STANDARD.columns:
         nodes, start = solver.nodes, time.perf_counter()
         outcome = _OPPOSITE[solver.outcome(Position().play(column))]
         yield FirstMove(column, outcome, solver.nodes - nodes, time.perf_counter() - start)

@@ -10,6 +10,7 @@ from c4solver.errors import (
     SearchStoppedError,
     ZeroBasedError,
 )
+from c4solver.geometry import STANDARD, Geometry
 from c4solver.grid import Colour
 from c4solver.notation import Setup, read_position
 from c4solver.position import Position
@@ -18,10 +19,12 @@ from c4solver.solver import Solver
 from c4solver.stop import Stop
 
 __all__ = [
+    "STANDARD",
     "Bounds",
     "C4Error",
     "Colour",
     "GameOverError",
+    "Geometry",
     "IllegalMoveError",
     "ImpossibleBoardError",
     "InputError",

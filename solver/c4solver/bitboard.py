@@ -1,7 +1,7 @@
 """The rules of the game as bit operations.
 
-These are plain functions without branches, so one copy serves Python ints, int64 arrays and, once compiled, the
-search's words and vectors. `stones` are one player's discs, `mover` those of the side to move, `discs` everyone's.
+These are plain functions that never branch on a bitboard, so one copy serves Python ints, arrays and, once compiled,
+the search's words and vectors. `stones` are one player's discs, `mover` those of the side to move, `discs` everyone's.
 """
 
 from typing import TypeAlias, TypeVar
@@ -9,34 +9,22 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from c4solver.geometry import (
-    ACROSS,
-    BOARD,
-    BOTTOM,
-    FALLING,
-    FIRST_COLUMN,
-    FIRST_KEY_COLUMN,
-    RISING,
-    STRIDE,
-    UP,
-    WIDTH,
-)
+from c4solver.geometry import Geometry
 
-Boards: TypeAlias = NDArray[np.int64]
-Bits = TypeVar("Bits", int, Boards)
+Bitboards: TypeAlias = NDArray[np.int64]
+"""An array of `Geometry.dtype`: int64 or, where that is too narrow, Python's own integers, which act alike."""
 
-# The cells from which a shift by 1, 2 or 4 rows stays within the column, the spare row included.
-_LOW_SIX, _LOW_FIVE, _LOW_THREE = (BOTTOM * (FIRST_KEY_COLUMN >> rows) for rows in (1, 2, 4))
+Bits = TypeVar("Bits", int, Bitboards)
 
 
-def playable(discs: Bits) -> Bits:
+def playable(geometry: Geometry, discs: Bits) -> Bits:
     """The lowest empty cell of each column."""
-    return (discs + BOTTOM) & BOARD
+    return (discs + geometry.bottom) & geometry.all_cells
 
 
-def drop(discs: Bits, column: int) -> Bits:
-    """The cell where a disc lands in this column (1-7); zero if it is full."""
-    return playable(discs) & (FIRST_COLUMN << (STRIDE * (column - 1)))
+def drop(geometry: Geometry, discs: Bits, column: int) -> Bits:
+    """The cell where a disc lands in this column; zero if it is full."""
+    return playable(geometry, discs) & (geometry.first_column << (geometry.stride * (column - 1)))
 
 
 def line_starts(stones: Bits, step: int) -> Bits:
@@ -51,13 +39,13 @@ def line_cells(starts: Bits, step: int) -> Bits:
     return pairs | (pairs << (2 * step))
 
 
-def fours(stones: Bits) -> Bits:
+def fours(geometry: Geometry, stones: Bits) -> Bits:
     """The first cell of each four; zero if there is none."""
     return (
-        line_starts(stones, UP)
-        | line_starts(stones, ACROSS)
-        | line_starts(stones, RISING)
-        | line_starts(stones, FALLING)
+        line_starts(stones, geometry.up)
+        | line_starts(stones, geometry.across)
+        | line_starts(stones, geometry.rising)
+        | line_starts(stones, geometry.falling)
     )
 
 
@@ -70,61 +58,65 @@ def gaps(stones: Bits, step: int) -> Bits:
     )
 
 
-def threats(stones: Bits, discs: Bits) -> Bits:
+def threats(geometry: Geometry, stones: Bits, discs: Bits) -> Bits:
     """The empty cells, playable or not, where one more stone makes four."""
     on_top = (stones << 1) & (stones << 2) & (stones << 3)
-    return (on_top | gaps(stones, ACROSS) | gaps(stones, RISING) | gaps(stones, FALLING)) & (BOARD ^ discs)
+    beside = gaps(stones, geometry.across) | gaps(stones, geometry.rising) | gaps(stones, geometry.falling)
+    return (on_top | beside) & (geometry.all_cells ^ discs)
 
 
-def winning_moves(stones: Bits, discs: Bits) -> Bits:
+def winning_moves(geometry: Geometry, stones: Bits, discs: Bits) -> Bits:
     """The playable cells where one more stone makes four."""
-    return threats(stones, discs) & playable(discs)
+    return threats(geometry, stones, discs) & playable(geometry, discs)
 
 
-def safe_moves(discs: Bits, danger: Bits) -> Bits:
+def safe_moves(geometry: Geometry, discs: Bits, danger: Bits) -> Bits:
     """The moves that do not lose to the very next disc, given the opponent's threats."""
-    forced = playable(discs) & danger
-    choice: Bits = (forced | (playable(discs) * (forced == 0))) * (forced & (forced - 1) == 0)
+    moves = playable(geometry, discs)
+    forced = moves & danger
+    choice: Bits = (forced | (moves * (forced == 0))) * ((forced & (forced - 1)) == 0)
     return choice & ~(danger >> 1)
 
 
-def and_above(cells: Bits) -> Bits:
+def and_above(geometry: Geometry, cells: Bits) -> Bits:
     """These cells and all cells above them."""
     # Subtracting borrows from each column's lowest cell (the spare row, if it has none) and so flips all up to it.
-    fenced = cells | (BOARD + BOTTOM)
-    flipped: Bits = fenced ^ (fenced - BOTTOM)
-    return (cells | ~flipped) & BOARD
+    fenced = cells | (geometry.all_cells + geometry.bottom)
+    flipped: Bits = fenced ^ (fenced - geometry.bottom)
+    return (cells | ~flipped) & geometry.all_cells
 
 
-def and_below(cells: Bits) -> Bits:
+def and_below(geometry: Geometry, cells: Bits) -> Bits:
     """These cells and all cells beneath them."""
-    cells = cells | ((cells >> 1) & _LOW_SIX)
-    cells = cells | ((cells >> 2) & _LOW_FIVE)
-    return cells | ((cells >> 4) & _LOW_THREE)
+    cells = cells | ((cells >> 1) & geometry.room_for_1)
+    cells = cells | ((cells >> 2) & geometry.room_for_2)
+    cells = cells | ((cells >> 4) & geometry.room_for_4)
+    return cells | ((cells >> 8) & geometry.room_for_8) if geometry.stride > 8 else cells
 
 
-def mirror(bits: Bits) -> Bits:
+def mirror(geometry: Geometry, bits: Bits) -> Bits:
     """A bitboard or a key with its columns reversed."""
-    mirrored = bits & (FIRST_KEY_COLUMN << (STRIDE * (WIDTH // 2)))
-    for index in range(WIDTH // 2):
-        left, distance = FIRST_KEY_COLUMN << (STRIDE * index), STRIDE * (WIDTH - 1 - 2 * index)
+    width, stride, column = geometry.width, geometry.stride, geometry.first_key_column
+    mirrored = bits & ((column << (stride * (width // 2))) * (width % 2))
+    for index in range(width // 2):
+        left, distance = column << (stride * index), stride * (width - 1 - 2 * index)
         mirrored = mirrored | ((bits & left) << distance) | ((bits >> distance) & left)
     return mirrored
 
 
-def encode(mover: Bits, discs: Bits) -> Bits:
+def encode(geometry: Geometry, mover: Bits, discs: Bits) -> Bits:
     """The board as one number: in each column, the mover's discs and a marker above the top disc."""
-    return mover + discs + BOTTOM
+    return mover + discs + geometry.bottom
 
 
-def decode(code: Bits) -> tuple[Bits, Bits]:
+def decode(geometry: Geometry, code: Bits) -> tuple[Bits, Bits]:
     """The `mover` and `discs` of an encoded board, or of a key."""
-    discs = (and_below(code) >> 1) & BOARD
+    discs = (and_below(geometry, code) >> 1) & geometry.all_cells
     return code & discs, discs
 
 
-def key(mover: Bits, discs: Bits) -> Bits:
+def key(geometry: Geometry, mover: Bits, discs: Bits) -> Bits:
     """The smaller of the encoded board and its mirror, which names a position in tables, builds and books."""
-    code = encode(mover, discs)
-    excess = mirror(code) - code
-    return code + excess * (excess < 0)
+    code = encode(geometry, mover, discs)
+    mirrored = mirror(geometry, code)
+    return code + (mirrored - code) * (mirrored < code)

@@ -1,6 +1,6 @@
 """Pictures of a board. Red is x and Yellow is o."""
 
-from c4solver.geometry import CELLS, COLUMNS, HEIGHT, WIDTH
+from c4solver.geometry import STANDARD
 from c4solver.grid import TOP_ROW_FIRST
 
 _FILLS = {".": "#ffffff", "x": "#d92d20", "o": "#fdd835"}
@@ -10,19 +10,20 @@ _PITCH = 32
 def rows(red: int, yellow: int) -> list[str]:
     """Six rows of seven symbols, top row first."""
     cells = "".join("x" if red & bit else "o" if yellow & bit else "." for bit in TOP_ROW_FIRST)
-    return [cells[start : start + WIDTH] for start in range(0, CELLS, WIDTH)]
+    return [cells[start : start + STANDARD.width] for start in range(0, STANDARD.cell_count, STANDARD.width)]
 
 
 def svg(board: list[str]) -> str:
     """Those rows as an image, with the column numbers beneath."""
+    width, height = len(board[0]), len(board)
     discs = "".join(
         f'<circle cx="{x + 0.5}" cy="{y + 0.5}" r="0.4" fill="{_FILLS[symbol]}"/>'
         for y, row in enumerate(board)
         for x, symbol in enumerate(row)
     )
-    numbers = "".join(f'<text x="{column - 0.5}" y="{HEIGHT + 0.4}">{column}</text>' for column in COLUMNS)
+    numbers = "".join(f'<text x="{column - 0.5}" y="{height + 0.4}">{column}</text>' for column in range(1, width + 1))
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH * _PITCH}" viewBox="0 0 {WIDTH} {HEIGHT + 0.6}">'
-        f'<title>{"/".join(board)}</title><rect width="{WIDTH}" height="{HEIGHT + 0.6}" rx="0.2" fill="#1d4ed8"/>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * _PITCH}" viewBox="0 0 {width} {height + 0.6}">'
+        f'<title>{"/".join(board)}</title><rect width="{width}" height="{height + 0.6}" rx="0.2" fill="#1d4ed8"/>'
         f'{discs}<g fill="#ffffff" font-family="sans-serif" font-size="0.4" text-anchor="middle">{numbers}</g></svg>'
     )

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
 from c4solver.errors import GameOverError, SearchStoppedError
 from c4solver.kernel.intrinsics import CACHE_LINE
 from c4solver.kernel.narrowing import ALL_STEPS, GAME_OVER, narrow, prove
@@ -29,7 +29,7 @@ class Engine:
     """A table and a set of ordering weights."""
 
     def __init__(self, memory: int, weights: NDArray[np.int16], plain: bool = False, threads: int = 1) -> None:
-        self.table: Boards = _aligned_zeros(memory - memory % CACHE_LINE).view(np.int64)
+        self.table: Bitboards = _aligned_zeros(memory - memory % CACHE_LINE).view(np.int64)
         self.weights: NDArray[np.int16] = _aligned_zeros(weights.nbytes).view(np.int16)
         self.weights[:] = weights
         self.plain, self.threads, self.nodes = plain, threads, 0
@@ -58,7 +58,7 @@ class Engine:
         self.nodes += sum(counts)
         return max(lows), min(highs)
 
-    def prove(self, keys: Boards, exact: bool, bounds: NDArray[np.int8], stop: Stop | None = None) -> Boards:
+    def prove(self, keys: Bitboards, exact: bool, bounds: NDArray[np.int8], stop: Stop | None = None) -> Bitboards:
         """Settles a row of bounds for each unfinished position, in place and on one thread. Returns their nodes."""
         state, nodes = (self.table, self.weights, self.plain), np.zeros(len(keys), np.int64)
         [finished] = _run(lambda team: prove(*state, team, keys, exact, bounds, nodes), 1, stop)
@@ -68,7 +68,7 @@ class Engine:
         return nodes
 
 
-def _run(kernel: Callable[[Boards], Result], threads: int, stop: Stop | None) -> list[Result]:
+def _run(kernel: Callable[[Bitboards], Result], threads: int, stop: Stop | None) -> list[Result]:
     """Runs a kernel in other threads, until the first of them returns, the stop is set or Ctrl-C is pressed."""
     team = new_team(threads)
     with ThreadPoolExecutor(threads, "search") as pool:

@@ -1,10 +1,10 @@
 """What the move-ordering network sees. It runs on arrays in training and on vectors in the search."""
 
 from c4solver.bitboard import Bits, and_above, line_starts, playable, safe_moves, threats
-from c4solver.geometry import ACROSS, BOARD, EVEN_ROWS, FALLING, ODD_ROWS, RISING, UP, row_cells
+from c4solver.geometry import STANDARD
 from c4solver.lines import cells_on, lines_from, lines_within
 
-_ROW_2, _ROW_3 = row_cells(2), row_cells(3)
+_ROW_2, _ROW_3 = STANDARD.row_cells(2), STANDARD.row_cells(3)
 _FAR = 10  # Scores beyond this look alike to the network.
 
 
@@ -16,32 +16,37 @@ def _two_of_four(stones: Bits, empty: Bits, step: int) -> Bits:
 def _half_made(stones: Bits, empty: Bits) -> Bits:
     """The lines that are still open and hold at least two stones."""
     return lines_from(
-        _two_of_four(stones, empty, ACROSS), _two_of_four(stones, empty, RISING), _two_of_four(stones, empty, FALLING)
+        _two_of_four(stones, empty, STANDARD.across),
+        _two_of_four(stones, empty, STANDARD.rising),
+        _two_of_four(stones, empty, STANDARD.falling),
     )
 
 
 def of_move(mover: Bits, opponent: Bits, move: Bits) -> tuple[Bits, ...]:
     """Sets of cells and of lines after a move, the most telling first. The network gets the size of each."""
     me, discs = mover | move, mover | opponent | move
-    empty, next_cells = BOARD ^ discs, playable(discs)
-    mine, theirs = threats(me, discs), threats(opponent, discs)
+    empty, next_cells = STANDARD.all_cells ^ discs, playable(STANDARD, discs)
+    mine, theirs = threats(STANDARD, me, discs), threats(STANDARD, opponent, discs)
     # A side's room is the empty cells beneath the other's threats. Its first threats have none of those beneath them.
-    my_room, their_room = empty & ~and_above(theirs), empty & ~and_above(mine)
-    my_first, their_first = mine & ~(and_above(theirs) << 1), theirs & ~(and_above(mine) << 1)
+    my_room, their_room = empty & ~and_above(STANDARD, theirs), empty & ~and_above(STANDARD, mine)
+    my_first, their_first = mine & ~(and_above(STANDARD, theirs) << 1), theirs & ~(and_above(STANDARD, mine) << 1)
     my_halves, their_halves = _half_made(me, empty), _half_made(opponent, empty)
     my_near, their_near = cells_on(my_halves) & empty, cells_on(their_halves) & empty
-    my_soon, their_soon = threats(me | next_cells, discs), threats(opponent | next_cells, discs)
-    their_odd_lines = lines_within(opponent | (their_room & (ODD_ROWS | next_cells)))
-    their_even_lines = lines_within(opponent | (their_room & (EVEN_ROWS | next_cells)))
-    my_uprights, their_uprights = line_starts(me | empty, UP) & me, line_starts(opponent | empty, UP) & opponent
-    two_deep = next_cells | ((next_cells << 1) & BOARD)
+    my_soon, their_soon = threats(STANDARD, me | next_cells, discs), threats(STANDARD, opponent | next_cells, discs)
+    their_odd_lines = lines_within(opponent | (their_room & (STANDARD.odd_rows | next_cells)))
+    their_even_lines = lines_within(opponent | (their_room & (STANDARD.even_rows | next_cells)))
+    my_uprights, their_uprights = (
+        line_starts(me | empty, STANDARD.up) & me,
+        line_starts(opponent | empty, STANDARD.up) & opponent,
+    )
+    two_deep = next_cells | ((next_cells << 1) & STANDARD.all_cells)
     return (
         mine & next_cells,
-        safe_moves(discs, mine),
+        safe_moves(STANDARD, discs, mine),
         next_cells,
-        my_first & ODD_ROWS,
-        my_first & EVEN_ROWS,
-        their_first & ODD_ROWS,
+        my_first & STANDARD.odd_rows,
+        my_first & STANDARD.even_rows,
+        their_first & STANDARD.odd_rows,
         mine & (next_cells << 1),
         theirs & (next_cells << 1),
         mine & (mine >> 1),
@@ -49,10 +54,10 @@ def of_move(mover: Bits, opponent: Bits, move: Bits) -> tuple[Bits, ...]:
         mine & (move << 2),
         lines_within(me | next_cells),
         lines_within(opponent | next_cells),
-        my_soon & ODD_ROWS,
-        my_soon & EVEN_ROWS,
-        their_soon & ODD_ROWS,
-        their_soon & EVEN_ROWS,
+        my_soon & STANDARD.odd_rows,
+        my_soon & STANDARD.even_rows,
+        their_soon & STANDARD.odd_rows,
+        their_soon & STANDARD.even_rows,
         my_near & next_cells,
         their_near & next_cells,
         my_near & (move << 1),
@@ -65,33 +70,33 @@ def of_move(mover: Bits, opponent: Bits, move: Bits) -> tuple[Bits, ...]:
         their_even_lines,
         my_uprights & (me >> 1),
         their_uprights & (opponent >> 1),
-        lines_within(me | (my_room & EVEN_ROWS)),
+        lines_within(me | (my_room & STANDARD.even_rows)),
         cells_on(their_odd_lines) & empty,
         lines_within(opponent | their_room),
         # The small network sees nothing past this point.
-        their_first & EVEN_ROWS,
-        mine & ODD_ROWS,
-        mine & EVEN_ROWS,
+        their_first & STANDARD.even_rows,
+        mine & STANDARD.odd_rows,
+        mine & STANDARD.even_rows,
         mine & theirs,
         my_first & _ROW_2,
         my_first & _ROW_3,
         their_first & _ROW_3,
-        next_cells & EVEN_ROWS,
+        next_cells & STANDARD.even_rows,
         lines_within(me | two_deep),
         lines_within(opponent | two_deep),
         lines_within(me | my_room),
-        lines_within(me | (my_room & (ODD_ROWS | next_cells))),
-        lines_within(opponent | (their_room & ODD_ROWS)),
-        lines_within(opponent | (their_room & EVEN_ROWS)),
+        lines_within(me | (my_room & (STANDARD.odd_rows | next_cells))),
+        lines_within(opponent | (their_room & STANDARD.odd_rows)),
+        lines_within(opponent | (their_room & STANDARD.even_rows)),
         lines_within((opponent | their_room) & ((me | empty) << 1)),
         lines_within((me | my_room) & ((opponent | empty) << 1)),
         cells_on(their_even_lines) & empty,
         cells_on(lines_within(me | my_room)) & next_cells,
-        cells_on(lines_within(me | my_room)) & and_above(move),
+        cells_on(lines_within(me | my_room)) & and_above(STANDARD, move),
         cells_on(lines_within(opponent | their_room)) & next_cells,
-        my_near & ODD_ROWS,
-        my_near & EVEN_ROWS,
-        their_near & ODD_ROWS,
+        my_near & STANDARD.odd_rows,
+        my_near & STANDARD.even_rows,
+        their_near & STANDARD.odd_rows,
         my_near & (next_cells << 1),
         their_near & (next_cells << 1),
         my_near & (move << 2),
@@ -108,4 +113,4 @@ def of_position(mover: Bits, opponent: Bits, beta: Bits) -> tuple[Bits, ...]:
     """Sets that are the same for every move. The network gets each of their bits."""
     discs = mover | opponent
     goal = _FAR + beta - (beta - _FAR) * (beta > _FAR) - (beta + _FAR) * (beta < -_FAR)
-    return 1 << goal, threats(mover, discs), threats(opponent, discs), mover, opponent
+    return 1 << goal, threats(STANDARD, mover, discs), threats(STANDARD, opponent, discs), mover, opponent

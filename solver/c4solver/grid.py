@@ -8,16 +8,16 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
 from c4solver.errors import NotationError
-from c4solver.geometry import CELLS, COLUMNS, HEIGHT, ROWS, WIDTH, cell
+from c4solver.geometry import STANDARD
 
 Grid: TypeAlias = Any
 """Text, an array or nested lists, or a mapping as Kaggle and PettingZoo hand out."""
 
 EMPTY, RED, YELLOW = ".0_-·⚪⚫⬜⬛", "xr1🔴🟥", "oy2🟡🟨"
-TOP_ROW_FIRST = [cell(column, row) for row in reversed(ROWS) for column in COLUMNS]
-UCI_NAMES = [f"{letter}{row}" for letter in "abcdefg" for row in ROWS]
+TOP_ROW_FIRST = [STANDARD.cell(column, row) for row in reversed(STANDARD.rows) for column in STANDARD.columns]
+UCI_NAMES = [f"{letter}{row}" for letter in "abcdefg" for row in STANDARD.rows]
 
 _CELL_BITS = np.array(TOP_ROW_FIRST, np.float64)
 _SYMBOLS = frozenset(EMPTY + RED + YELLOW)
@@ -26,8 +26,8 @@ _RED_DIGITS, _YELLOW_DIGITS = (
 )
 _SPACING = re.compile(r"""[\s,;|\[\]()"'\ufe0f]""")
 _ROW_END = re.compile(r"[\r\n/]+|\\n")
-_UCI_ROW = re.compile(rf"([xob]{{{CELLS}}})(win|loss|draw)?")
-_SHAPE = f"a grid has {HEIGHT} rows of {WIDTH} cells"
+_UCI_ROW = re.compile(rf"([xob]{{{STANDARD.cell_count}}})(win|loss|draw)?")
+_SHAPE = f"a grid has {STANDARD.height} rows of {STANDARD.width} cells"
 _WHOSE_VIEW = (
     'a PettingZoo observation does not say whose turn it is: give a dict of "observation" and either its '
     '"action_mask" or the "observer"'
@@ -64,7 +64,7 @@ class Discs(NamedTuple):
 def read_grid(grid: Grid) -> Discs:
     if isinstance(grid, str):
         return _read_text(grid)
-    if isinstance(grid, list | tuple) and len(grid) == HEIGHT and all(isinstance(row, str) for row in grid):
+    if isinstance(grid, list | tuple) and len(grid) == STANDARD.height and all(isinstance(row, str) for row in grid):
         return _read_text("\n".join(grid))
     if not isinstance(grid, Mapping):
         red, yellow = split_colours(_one_board(grid))
@@ -75,21 +75,23 @@ def read_grid(grid: Grid) -> Discs:
         return read_grid(as_array(board) if isinstance(board, Mapping) else board)._replace(to_move=to_move)
     if "observation" not in grid:
         raise NotationError('a board needs the key "board" or "observation"')
-    if (shape := as_array(grid["observation"]).shape) != (HEIGHT, WIDTH, 2):
-        raise NotationError(f"the observation has shape {shape}, not {(HEIGHT, WIDTH, 2)}")
+    if (shape := as_array(grid["observation"]).shape) != (STANDARD.height, STANDARD.width, 2):
+        raise NotationError(f"the observation has shape {shape}, not {(STANDARD.height, STANDARD.width, 2)}")
     red, yellow = split_observations(grid)
     return Discs(int(red), int(yellow))
 
 
 def read_uci(cells: str) -> Discs:
     """The 42 letters of a UCI row, which runs up each column in turn."""
-    if len(cells) != CELLS or cells.strip("xob"):
-        raise NotationError(f"a UCI row has {CELLS} cells, each of them x, o or b")
+    if len(cells) != STANDARD.cell_count or cells.strip("xob"):
+        raise NotationError(f"a UCI row has {STANDARD.cell_count} cells, each of them x, o or b")
     backwards = cells[::-1]
-    return _discs([backwards[start : start + HEIGHT] for start in range(0, CELLS, HEIGHT)])
+    return _discs(
+        [backwards[start : start + STANDARD.height] for start in range(0, STANDARD.cell_count, STANDARD.height)]
+    )
 
 
-def split_colours(cells: NDArray[Any]) -> tuple[Boards, Boards]:
+def split_colours(cells: NDArray[Any]) -> tuple[Bitboards, Bitboards]:
     """Red's and Yellow's discs in one board or many. The last axis has the 42 cells, top row first."""
     red, yellow = cells == 1, cells == 2
     if not (known := red | yellow | (cells == 0)).all():
@@ -98,17 +100,19 @@ def split_colours(cells: NDArray[Any]) -> tuple[Boards, Boards]:
     return (red @ _CELL_BITS).astype(np.int64), (yellow @ _CELL_BITS).astype(np.int64)
 
 
-def split_observations(given: Grid) -> tuple[Boards, Boards]:
+def split_observations(given: Grid) -> tuple[Bitboards, Bitboards]:
     """The same for PettingZoo, whose planes hold the observer's discs and then the other's. Red always begins there."""
     planes = as_array(given["observation"])
-    if planes.shape[-3:] != (HEIGHT, WIDTH, 2) or not ((planes == 0) | (planes == 1)).all():
-        raise NotationError(f"an observation is a {HEIGHT}x{WIDTH}x2 array of 0 and 1")
-    own, other = (split_colours(planes[..., side].reshape(*planes.shape[:-3], CELLS))[0] for side in (0, 1))
+    if planes.shape[-3:] != (STANDARD.height, STANDARD.width, 2) or not ((planes == 0) | (planes == 1)).all():
+        raise NotationError(f"an observation is a {STANDARD.height}x{STANDARD.width}x2 array of 0 and 1")
+    own, other = (
+        split_colours(planes[..., side].reshape(*planes.shape[:-3], STANDARD.cell_count))[0] for side in (0, 1)
+    )
     if (own & other).any():
         raise NotationError("an observation has a cell that both players hold")
     if "observer" in given:
         red: Any = Colour.named(given["observer"]) is Colour.RED
-    elif "action_mask" in given and (masks := as_array(given["action_mask"])).shape == (*own.shape, WIDTH):
+    elif "action_mask" in given and (masks := as_array(given["action_mask"])).shape == (*own.shape, STANDARD.width):
         counts = np.bitwise_count(own), np.bitwise_count(other)
         red = np.where(counts[0] == counts[1], (masks == 1).any(axis=-1), counts[0] > counts[1])
     else:
@@ -125,9 +129,9 @@ def as_array(values: object) -> NDArray[Any]:
 
 def _one_board(grid: object) -> NDArray[Any]:
     cells = as_array(grid)
-    if cells.shape == (HEIGHT, WIDTH, 2):
+    if cells.shape == (STANDARD.height, STANDARD.width, 2):
         raise NotationError(_WHOSE_VIEW)
-    if cells.shape not in ((HEIGHT, WIDTH), (CELLS,)):
+    if cells.shape not in ((STANDARD.height, STANDARD.width), (STANDARD.cell_count,)):
         raise NotationError(f"the board has shape {cells.shape}, but {_SHAPE}")
     return cells.ravel()
 
@@ -141,7 +145,7 @@ def _read_text(text: str) -> Discs:
     for symbols, meaning in ((EMPTY, "an empty cell"), (RED, "Red"), (YELLOW, "Yellow")):
         if len(used := sorted(set(cells).intersection(symbols))) > 1:
             raise NotationError(f'the grid has both "{used[0]}" and "{used[1]}" for {meaning}: use one symbol')
-    return _discs([cells[index::WIDTH] for index in reversed(range(WIDTH))])
+    return _discs([cells[index :: STANDARD.width] for index in reversed(range(STANDARD.width))])
 
 
 def _discs(columns: list[str]) -> Discs:
@@ -153,16 +157,16 @@ def _discs(columns: list[str]) -> Discs:
 def _cells(lines: list[str]) -> str:
     """The 42 symbols among these lines. A title, a frame or column numbers may stand around them."""
     drawn = [line for line in lines if _SYMBOLS.issuperset(line)]
-    rows = [line for line in drawn if len(line) == WIDTH]
-    if len(rows) == HEIGHT:
+    rows = [line for line in drawn if len(line) == STANDARD.width]
+    if len(rows) == STANDARD.height:
         return "".join(rows)
-    if len(cells := "".join(drawn)) == CELLS and max(map(len, drawn)) > 2 * WIDTH:
+    if len(cells := "".join(drawn)) == STANDARD.cell_count and max(map(len, drawn)) > 2 * STANDARD.width:
         return cells
-    if len(lines) in (1, HEIGHT):
+    if len(lines) in (1, STANDARD.height):
         for number, line in enumerate(lines, 1):
             where = f"line {number} of the grid" if len(lines) > 1 else "the grid"
             if strange := [symbol for symbol in line if symbol not in _SYMBOLS]:
                 raise NotationError(f'{where} has "{strange[0]}": write . for empty, x for red and o for yellow')
-            if len(line) != WIDTH or len(lines) == 1:
+            if len(line) != STANDARD.width or len(lines) == 1:
                 raise NotationError(f"{where} has {len(line)} cells, but {_SHAPE}")
-    raise NotationError(f"found {len(rows)} rows of {WIDTH} cells, but {_SHAPE}")
+    raise NotationError(f"found {len(rows)} rows of {STANDARD.width} cells, but {_SHAPE}")

@@ -3,19 +3,19 @@
 from c4solver import bitboard
 from c4solver.bitboard import Bits
 from c4solver.errors import ImpossibleBoardError
-from c4solver.geometry import BOTTOM, DIRECTIONS, STRIDE, cells_of
+from c4solver.geometry import STANDARD
 from c4solver.grid import Colour, Discs
 
 
 def floating(discs: Bits) -> Bits:
     """The discs that have an empty cell right beneath them."""
-    return discs & ~(discs << 1) & ~BOTTOM
+    return discs & ~(discs << 1) & ~STANDARD.bottom
 
 
 def cells_in_fours(stones: int) -> int:
     """Every disc that is part of a four."""
     cells = 0
-    for step in DIRECTIONS:
+    for step in STANDARD.directions:
         cells |= bitboard.line_cells(bitboard.line_starts(stones, step), step)
     return cells
 
@@ -24,22 +24,22 @@ def check(board: Discs) -> tuple[int, int, Colour]:
     """The mover's discs, all discs and the mover's colour. Where counts are equal and nothing is said, Red moves."""
     stones, discs = {Colour.RED: board.red, Colour.YELLOW: board.yellow}, board.red | board.yellow
     if adrift := floating(discs):
-        column, row = cells_of(adrift)[0]
+        column, row = STANDARD.cells_of(adrift)[0]
         colour = Colour.RED if board.red & adrift & -adrift else Colour.YELLOW
         message = f"the {colour} disc in column {column}, row {row} floats: the cell beneath it is empty"
-        raise ImpossibleBoardError(message, cells_of(adrift))
+        raise ImpossibleBoardError(message, STANDARD.cells_of(adrift))
     mover = _whose_turn(board)
-    if bitboard.fours(stones[mover]):
+    if bitboard.fours(STANDARD, stones[mover]):
         four = cells_in_fours(stones[mover])
         if others := cells_in_fours(stones[mover.other]):
-            raise ImpossibleBoardError("both Red and Yellow have four in a row", cells_of(four | others))
+            raise ImpossibleBoardError("both Red and Yellow have four in a row", STANDARD.cells_of(four | others))
         message = f"play went on after {mover.title()} had four in a row"
         if discs.bit_count() % 2 == 0:
             message += f" (if {mover.other.title()} began, say that {mover.other} is to move)"
-        raise ImpossibleBoardError(message, cells_of(four))
-    if bitboard.fours(winner := stones[mover.other]) and not _last_discs(winner, discs):
+        raise ImpossibleBoardError(message, STANDARD.cells_of(four))
+    if bitboard.fours(STANDARD, winner := stones[mover.other]) and not _last_discs(winner, discs):
         message = f"play went on after {mover.other.title()} had four in a row: no top disc can have ended the game"
-        raise ImpossibleBoardError(message, cells_of(cells_in_fours(winner)))
+        raise ImpossibleBoardError(message, STANDARD.cells_of(cells_in_fours(winner)))
     return stones[mover], discs, mover
 
 
@@ -56,7 +56,7 @@ def move_order(mover: int, discs: int) -> str | None:
                 others = before & ~stones
                 moves = unplay(before, others, _top_discs(others, before))
                 if moves is not None:
-                    return moves + str(disc.bit_length() // STRIDE + 1)
+                    return moves + str(disc.bit_length() // STANDARD.stride + 1)
                 dead_ends.add(before)
         return None
 
@@ -78,7 +78,7 @@ def _whose_turn(board: Discs) -> Colour:
 
 def _last_discs(stones: int, discs: int) -> list[int]:
     """The stones that can have been played last: on top, and with no four before them."""
-    return [disc for disc in _top_discs(stones, discs) if not bitboard.fours(stones ^ disc)]
+    return [disc for disc in _top_discs(stones, discs) if not bitboard.fours(STANDARD, stones ^ disc)]
 
 
 def _top_discs(stones: int, discs: int) -> list[int]:
@@ -87,4 +87,4 @@ def _top_discs(stones: int, discs: int) -> list[int]:
     while tops:
         found.append(tops & -tops)
         tops &= tops - 1
-    return sorted(found, key=lambda disc: -(disc.bit_length() % STRIDE))
+    return sorted(found, key=lambda disc: -(disc.bit_length() % STANDARD.stride))

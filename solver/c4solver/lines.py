@@ -5,11 +5,11 @@ lower three rows and falling ones in the upper three, so they share those bits. 
 """
 
 from c4solver.bitboard import Bits, line_cells, line_starts
-from c4solver.geometry import ACROSS, BOTTOM, FALLING, HEIGHT, RISING, STRIDE, WIDTH
+from c4solver.geometry import STANDARD
 
-_HALF = (WIDTH - 3) * STRIDE
-_LEFT_BOTTOM = BOTTOM & ((1 << _HALF) - 1)
-_RISING_STARTS = _LEFT_BOTTOM * ((1 << (HEIGHT - 3)) - 1)
+_HALF = (STANDARD.width - 3) * STANDARD.stride
+_LEFT_BOTTOM = STANDARD.bottom & ((1 << _HALF) - 1)
+_RISING_STARTS = _LEFT_BOTTOM * ((1 << (STANDARD.height - 3)) - 1)
 _FALLING_STARTS = _RISING_STARTS << 3
 
 LINE_BITS = 2 * _HALF
@@ -21,12 +21,14 @@ def lines_from(across: Bits, rising: Bits, falling: Bits) -> Bits:
 
 
 def lines_within(cells: Bits) -> Bits:
-    return lines_from(line_starts(cells, ACROSS), line_starts(cells, RISING), line_starts(cells, FALLING))
+    return lines_from(
+        line_starts(cells, STANDARD.across), line_starts(cells, STANDARD.rising), line_starts(cells, STANDARD.falling)
+    )
 
 
 def cells_on(lines: Bits) -> Bits:
     return (
-        line_cells(lines >> _HALF, ACROSS)
-        | line_cells(lines & _RISING_STARTS, RISING)
-        | line_cells(lines & _FALLING_STARTS, FALLING)
+        line_cells(lines >> _HALF, STANDARD.across)
+        | line_cells(lines & _RISING_STARTS, STANDARD.rising)
+        | line_cells(lines & _FALLING_STARTS, STANDARD.falling)
     )

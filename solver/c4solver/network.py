@@ -8,7 +8,7 @@ output weights.
 from pathlib import Path
 from typing import NamedTuple
 
-from c4solver.geometry import KEY_BITS
+from c4solver.geometry import STANDARD
 
 WEIGHTS = Path(__file__).with_name("ordering.npy")
 
@@ -20,7 +20,7 @@ class Network(NamedTuple):
 
     @property
     def rows(self) -> int:
-        return self.move_features + (1 + self.position_features) * KEY_BITS + 2
+        return self.move_features + (1 + self.position_features) * STANDARD.key_bits + 2
 
     @property
     def size(self) -> int:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from c4solver import legality
 from c4solver.errors import IllegalMoveError, NotationError, ZeroBasedError
-from c4solver.geometry import CELLS, HEIGHT, WIDTH
+from c4solver.geometry import STANDARD
 from c4solver.grid import EMPTY, RED, YELLOW, Colour, Discs, read_grid
 from c4solver.position import Position
 
@@ -16,7 +16,7 @@ Written: TypeAlias = Any
 
 MAX_TEXT = 10_000
 
-PLAIN_MOVES = re.compile(rf"[1-{WIDTH}]{{0,{CELLS - 1}}}")
+PLAIN_MOVES = re.compile(rf"[1-{STANDARD.width}]{{0,{STANDARD.cell_count - 1}}}")
 _SPACING = re.compile(r"""[\s,;\[\]()"']""")
 _DAMAGED = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+\.\d+(e\d+)?")
 _GRID_SYMBOLS = frozenset(EMPTY + RED + YELLOW)
@@ -60,8 +60,12 @@ def read_position(given: Written, *, zero_based: bool = False, to_move: str | No
 
 def parse(given: Written, zero_based: bool) -> Setup | Discs:
     """Where moves lead if Red began, or else the discs of a grid, which may yet break the rules."""
-    if isinstance(given, list | tuple) and len(given) <= CELLS and all(type(move) is int for move in given):
-        given = str(given) if len(given) < CELLS or max(given) > 2 else given
+    if (
+        isinstance(given, list | tuple)
+        and len(given) <= STANDARD.cell_count
+        and all(type(move) is int for move in given)
+    ):
+        given = str(given) if len(given) < STANDARD.cell_count or max(given) > 2 else given
     if isinstance(given, str):
         if not zero_based and PLAIN_MOVES.fullmatch(given):
             return _red_began(Position.from_moves(given), given)
@@ -94,8 +98,12 @@ def _is_grid(text: str) -> bool:
     symbols = _SPACING.sub("", text.lower())
     drawn = sum(map(_GRID_SYMBOLS.__contains__, symbols))
     if symbols.isdigit():
-        return drawn > 3 * HEIGHT and ("0" in symbols or len(symbols) == CELLS)
-    return drawn > 3 * HEIGHT or drawn + symbols.count("b") >= CELLS - WIDTH or set(symbols) >= {".", "x"}
+        return drawn > 3 * STANDARD.height and ("0" in symbols or len(symbols) == STANDARD.cell_count)
+    return (
+        drawn > 3 * STANDARD.height
+        or drawn + symbols.count("b") >= STANDARD.cell_count - STANDARD.width
+        or set(symbols) >= {".", "x"}
+    )
 
 
 def _read_moves(text: str, zero_based: bool) -> tuple[Position, str]:

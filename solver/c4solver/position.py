@@ -1,37 +1,48 @@
 """A Connect Four position."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from c4solver import bitboard, drawing, legality
 from c4solver.errors import IllegalMoveError
-from c4solver.geometry import BOARD, COLUMNS, WIDTH, cell
+from c4solver.geometry import STANDARD, BoardChoice, Geometry
 from c4solver.grid import Colour, Grid, read_grid
+from c4solver.keys import checked_keys
 
-_BOTTOM_CELLS = {str(column): cell(column, 1) for column in COLUMNS}
-_OFF_BOARD = ~BOARD
+_FIRST_FOUR = 7  # discs
 
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A board, as two bitboards: the discs of the side to move, and all discs. `Position()` is the empty board."""
+    """A board, as two bitboards: the discs of the side to move, and all discs. `Position()` is the empty 7x6 board."""
 
     mover: int = 0
     discs: int = 0
+    geometry: Geometry = STANDARD
 
     @classmethod
-    def from_moves(cls, moves: str) -> "Position":
-        """The position after a string of columns 1-7, such as "4453". The last move may end the game."""
+    def empty(cls, board: BoardChoice = None) -> "Position":
+        return cls(0, 0, Geometry.of(board))
+
+    @classmethod
+    def from_moves(cls, moves: str, board: BoardChoice = None) -> "Position":
+        """The position after a move string: "4453" or, past nine columns, "ddec". The last move may end the game."""
+        geometry = STANDARD if board is None else Geometry.of(board)
+        bottom_cells, off_board = _bottom_cells(geometry), ~geometry.all_cells
         mover = discs = 0
         try:
             for column in moves:
                 mover ^= discs
-                discs |= discs + _BOTTOM_CELLS[column]
+                discs |= discs + bottom_cells[column]
         except KeyError:
-            discs = _OFF_BOARD
+            discs = off_board
         # One look at the result clears nearly every string, with both sides' discs laid side by side.
-        if discs & _OFF_BOARD or (len(moves) > 6 and bitboard.fours((mover << 64) | (mover ^ discs))):
-            _check_each_move(moves)
-        return cls(mover, discs)
+        if discs & off_board or (
+            len(moves) >= _FIRST_FOUR
+            and bitboard.fours(geometry, (mover << (geometry.key_bits + geometry.rising)) | (mover ^ discs))
+        ):
+            _check_each_move(geometry, moves)
+        return cls(mover, discs, geometry)
 
     @classmethod
     def from_grid(cls, grid: Grid, to_move: str | None = None) -> "Position":
@@ -40,13 +51,14 @@ class Position:
         return cls(*legality.check(board if to_move is None else board._replace(to_move=Colour.named(to_move)))[:2])
 
     @classmethod
-    def from_key(cls, key: int) -> "Position":
-        return cls(*bitboard.decode(key))
+    def from_key(cls, key: int, board: BoardChoice = None) -> "Position":
+        geometry = Geometry.of(board)
+        return cls(*bitboard.decode(geometry, int(checked_keys([key], geometry)[0])), geometry)
 
     @property
     def key(self) -> int:
         """The number that names this position and its mirror."""
-        return bitboard.key(self.mover, self.discs)
+        return bitboard.key(self.geometry, self.mover, self.discs)
 
     @property
     def ply(self) -> int:
@@ -61,26 +73,32 @@ class Position:
     @property
     def won(self) -> bool:
         """Whether the last move made four."""
-        return bool(bitboard.fours(self.opponent))
+        return bool(bitboard.fours(self.geometry, self.opponent))
 
     @property
     def finished(self) -> bool:
-        return self.discs == BOARD or self.won
+        return self.discs == self.geometry.all_cells or self.won
 
     @property
     def legal_columns(self) -> list[int]:
-        return [] if self.won else [column for column in COLUMNS if bitboard.drop(self.discs, column)]
+        geometry = self.geometry
+        return (
+            [] if self.won else [column for column in geometry.columns if bitboard.drop(geometry, self.discs, column)]
+        )
 
     def play(self, column: int) -> "Position":
-        """The position after the mover drops a disc into a column (1-7)."""
-        landing = bitboard.drop(self.discs, column) if column in COLUMNS and not self.won else 0
+        """The position after the mover drops a disc into a column. Columns count from 1."""
+        geometry = self.geometry
+        if column not in geometry.columns:
+            raise IllegalMoveError(str(column), 1, f'"{column}" is not a column from 1 to {geometry.width}')
+        landing = 0 if self.won else bitboard.drop(geometry, self.discs, int(column))
         if not landing:
-            reason = "the game is over" if self.won else f"column {column} is full"
-            raise IllegalMoveError(str(column), 1, reason if column in COLUMNS else _no_column(column))
-        return Position(self.opponent, self.discs | landing)
+            raise IllegalMoveError(str(column), 1, "the game is over" if self.won else f"column {column} is full")
+        return Position(self.opponent, self.discs | landing, geometry)
 
     def mirror(self) -> "Position":
-        return Position(bitboard.mirror(self.mover), bitboard.mirror(self.discs))
+        geometry = self.geometry
+        return Position(bitboard.mirror(geometry, self.mover), bitboard.mirror(geometry, self.discs), geometry)
 
     def move_order(self) -> str | None:
         """Moves that lead to this position; None if no game does."""
@@ -98,18 +116,20 @@ class Position:
         return drawing.svg(self.rows())
 
 
-def _no_column(given: object) -> str:
-    return f'"{given}" is not a column from 1 to {WIDTH}'
+@cache
+def _bottom_cells(geometry: Geometry) -> dict[str, int]:
+    return {symbol: geometry.cell(column, 1) for column, symbol in enumerate(geometry.symbols, 1)}
 
 
-def _check_each_move(moves: str) -> None:
+def _check_each_move(geometry: Geometry, moves: str) -> None:
     mover = discs = 0
-    for number, column in enumerate(moves, 1):
-        if column not in _BOTTOM_CELLS:
-            raise IllegalMoveError(moves, number, _no_column(column))
-        if bitboard.fours(mover ^ discs):
+    symbols = geometry.symbols
+    for number, symbol in enumerate(moves, 1):
+        if symbol not in symbols:
+            raise IllegalMoveError(moves, number, f'"{symbol}" is not a column from {symbols[0]} to {symbols[-1]}')
+        if bitboard.fours(geometry, mover ^ discs):
             raise IllegalMoveError(moves, number, f"the game ended with move {number - 1}")
-        landing = bitboard.drop(discs, int(column))
+        landing = bitboard.drop(geometry, discs, symbols.index(symbol) + 1)
         if not landing:
-            raise IllegalMoveError(moves, number, f"column {column} is full")
+            raise IllegalMoveError(moves, number, f"column {symbol} is full")
         mover, discs = mover ^ discs, discs | landing

@@ -1,17 +1,14 @@
 """What a score means. Scores and outcomes are always the mover's.
 
-A draw scores 0. A win scores 22 minus the winner's discs, the winning one included, and a loss the negative of that:
-the sooner the win, the higher the score.
+A draw scores 0. A win scores one more than the discs that the winner has left over, and a loss the negative of that:
+the sooner the win, the higher the score. On 7x6 that is 22 minus the winner's discs, the winning one included.
 """
 
 from enum import StrEnum
 from typing import NamedTuple
 
 from c4solver.bitboard import Bits
-from c4solver.geometry import CELLS
-
-DISCS_EACH = CELLS // 2
-MAX_SCORE = DISCS_EACH + 1 - 4
+from c4solver.geometry import Geometry
 
 
 class Outcome(StrEnum):
@@ -24,14 +21,15 @@ class Outcome(StrEnum):
         return cls.WIN if score > 0 else cls.LOSS if score < 0 else cls.DRAW
 
 
-def win_now(ply: Bits) -> Bits:
+def win_now(geometry: Geometry, ply: Bits) -> Bits:
     """The score of a mover who makes four with the next disc, when `ply` discs are on the board."""
-    return (CELLS + 1 - ply) >> 1
+    return (geometry.cell_count + 1 - ply) >> 1
 
 
-def winning_disc(score: int) -> int:
-    """With which of their own discs the winner makes four, for a score other than 0."""
-    return DISCS_EACH + 1 - abs(score)
+def winning_disc(geometry: Geometry, score: int, ply: int) -> int:
+    """With which of their own discs the winner makes four, if the mover has this score, other than 0, at `ply`."""
+    winner_began = (score > 0) == (ply % 2 == 0)
+    return win_now(geometry, 0 if winner_began else 1) + 1 - abs(score)
 
 
 class Bounds(NamedTuple):
@@ -41,9 +39,10 @@ class Bounds(NamedTuple):
     high: int
 
     @classmethod
-    def widest(cls, ply: int) -> "Bounds":
+    def widest(cls, geometry: Geometry, ply: int) -> "Bounds":
         """What holds for every unfinished position with this many discs."""
-        return cls(-min(win_now(ply + 1), MAX_SCORE), min(win_now(ply), MAX_SCORE))
+        most = geometry.max_score
+        return cls(-min(win_now(geometry, ply + 1), most), min(win_now(geometry, ply), most))
 
     @property
     def score(self) -> int | None:

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from c4solver import bitboard
 from c4solver.errors import GameOverError, InputError, SearchStoppedError
-from c4solver.geometry import BOARD, COLUMNS
+from c4solver.geometry import STANDARD, BoardChoice, Geometry
+from c4solver.keys import checked_keys
 from c4solver.machine import available_memory
 from c4solver.network import WEIGHT_COUNT, WEIGHTS
 from c4solver.position import Position
-from c4solver.scores import MAX_SCORE, Bounds, Outcome, win_now
+from c4solver.scores import Bounds, Outcome, win_now
 from c4solver.sizes import format_size, parse_size
 from c4solver.stop import Stop
 
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
 
 DEFAULT_MEMORY = 256 << 20
 _SMALLEST, _LARGEST = 1 << 10, 256 << 30
-ANY_SCORE = np.array([-MAX_SCORE, MAX_SCORE], np.int8)
-_BY_OUTCOME = np.array([[-MAX_SCORE, -1], [0, 0], [1, MAX_SCORE]], np.int8)
+ANY_SCORE = np.array([-STANDARD.max_score, STANDARD.max_score], np.int8)
+_BY_OUTCOME = np.array([[-STANDARD.max_score, -1], [0, 0], [1, STANDARD.max_score]], np.int8)
 
 
 class Proofs(NamedTuple):
@@ -46,7 +47,9 @@ class Solver:
         threads: int = 1,
         plain: bool = False,
         weights: NDArray[np.int16] | None = None,
+        board: BoardChoice = None,
     ) -> None:
+        self.geometry = Geometry.of(board)
         if threads < 1:
             raise InputError(f"a search needs at least 1 thread, not {threads}")
         if weights is not None and weights.shape != (WEIGHT_COUNT,):
@@ -67,7 +70,7 @@ class Solver:
         """How many positions it has searched so far."""
         return self._engine.nodes if self._engine else 0
 
-    def warm_up(self) -> None:
+    def warm_up(self, board: BoardChoice = None) -> None:
         """Loads the search now, not at the first question. On a new machine that means compiling it."""
         self._load()
 
@@ -81,7 +84,7 @@ class Solver:
         return outcome
 
     def score(self, position: Position, stop: Stop | None = None) -> int:
-        low, high = self._load().narrow(position, -MAX_SCORE, MAX_SCORE, True, stop)
+        low, high = self._load().narrow(position, -STANDARD.max_score, STANDARD.max_score, True, stop)
         if low < high:
             raise SearchStoppedError("the search was stopped before it had proven the score")
         return low
@@ -90,14 +93,14 @@ class Solver:
         self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
     ) -> Bounds:
         """What is proven about the score when it is settled or the search is stopped. `known` must be proven."""
-        low, high = known or (-MAX_SCORE, MAX_SCORE)
+        low, high = known or (-STANDARD.max_score, STANDARD.max_score)
         return Bounds(*self._load().narrow(position, low, high, exact, stop))
 
     def narrow(
         self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
     ) -> Iterator[Bounds]:
         """Yields ever tighter bounds on the score, until it is settled or the search is stopped."""
-        known = known or Bounds.widest(position.ply)
+        known = known or Bounds.widest(STANDARD, position.ply)
         while not known.settled(exact) and not (stop and stop.is_set()):
             known = Bounds(*self._load().narrow(position, known.low, known.high, exact, stop, steps=1))
             yield known
@@ -106,24 +109,30 @@ class Solver:
         """What the mover scores by playing each of the seven columns; None for a full one."""
         if position.finished:
             raise GameOverError("the game is over, so there is nothing to search")
-        found: list[Bounds | None] = [None] * len(COLUMNS)
+        found: list[Bounds | None] = [None] * len(STANDARD.columns)
         for column in position.legal_columns:
             child = position.play(column)
-            score = win_now(position.ply) if child.won else 0
+            score = win_now(STANDARD, position.ply) if child.won else 0
             found[column - 1] = Bounds(score, score) if child.finished else -self.bounds(child, exact=exact, stop=stop)
         return found
 
     def prove(
-        self, keys: ArrayLike, *, exact: bool, outcomes: ArrayLike | None = None, stop: Stop | None = None
+        self,
+        keys: ArrayLike,
+        *,
+        exact: bool,
+        outcomes: ArrayLike | None = None,
+        stop: Stop | None = None,
+        board: BoardChoice = None,
     ) -> Proofs:
         """The values of many positions, on one thread: scores, or their signs if not `exact`.
 
         They are searched in the order given, and neighbours in key order share the most work. If their
         `outcomes` are proven already, as 1, 0 or -1, the search starts from those.
         """
-        keys = np.array(keys, np.int64)
-        mover, discs = bitboard.decode(keys)
-        if (over := np.flatnonzero(bitboard.fours(mover ^ discs) | (discs == BOARD))).size:
+        keys = np.array(checked_keys(keys, STANDARD))
+        mover, discs = bitboard.decode(STANDARD, keys)
+        if (over := np.flatnonzero(bitboard.fours(STANDARD, mover ^ discs) | (discs == STANDARD.all_cells))).size:
             raise GameOverError(f"the game is over in the position with key {keys[over[0]]}")
         bounds = np.tile(ANY_SCORE, (len(keys), 1)) if outcomes is None else _BY_OUTCOME[np.sign(outcomes) + 1]
         if bounds.shape != (len(keys), 2):

@@ -8,7 +8,7 @@ import pytest
 
 from c4book.book import ABSENT, Book, BookError, DamagedBookError, Header, NotInBookError, encode_book
 from c4solver import Bounds, InputError, Outcome, Position, bitboard
-from c4solver.geometry import COLUMNS, HEIGHT, cell
+from c4solver.geometry import STANDARD
 from toy_books import DRAWN_GAME, ROOT, batch, book_of, games, made_up, proven, proven_book, save
 
 OPENINGS = [("", 5), ("44", 6), ("1", 5), ("17", 6), ("1771", 7), ("4444441", 9)]
@@ -16,14 +16,14 @@ OPENINGS = [("", 5), ("44", 6), ("1", 5), ("17", 6), ("1771", 7), ("4444441", 9)
 
 def painted_boards(ply):
     """Every board with this many discs and the right number of each colour, whether a game reaches it or not."""
-    for columns in itertools.combinations_with_replacement(COLUMNS, ply):
-        if all(columns.count(column) <= HEIGHT for column in COLUMNS):
-            cells = [cell(column, columns[:place].count(column) + 1) for place, column in enumerate(columns)]
+    for columns in itertools.combinations_with_replacement(STANDARD.columns, ply):
+        if all(columns.count(column) <= STANDARD.height for column in STANDARD.columns):
+            cells = [STANDARD.cell(column, columns[:place].count(column) + 1) for place, column in enumerate(columns)]
             yield from (Position(sum(own), sum(cells)) for own in itertools.combinations(cells, ply // 2))
 
 
 def codes(positions):
-    return np.array([bitboard.encode(position.mover, position.discs) for position in positions])
+    return np.array([bitboard.encode(STANDARD, position.mover, position.discs) for position in positions])
 
 
 @pytest.mark.parametrize(("root", "depth"), OPENINGS[:4])
@@ -126,7 +126,7 @@ def test_a_missing_child_is_never_taken_for_a_full_column_or_a_value():
     book = book_of(values, "", 1)
     assert book.columns("") is None
     assert book.get_many([Position.from_moves("4").key], default=99).tolist() == [99]
-    assert (book.columns_many(Position().key) == ABSENT).tolist() == [column == 4 for column in COLUMNS]
+    assert (book.columns_many(Position().key) == ABSENT).tolist() == [column == 4 for column in STANDARD.columns]
 
 
 def test_a_win_draw_loss_book_claims_no_more_than_the_outcome():
@@ -142,7 +142,9 @@ def test_the_columns_of_a_win_draw_loss_book_hold_the_true_scores():
     book, exact = proven_book(exact=False), proven_book()
     inner = list(games(ROOT, book.depth - 1))
     for position in inner:
-        for column, bounds, score in zip(COLUMNS, book.columns(position), exact.columns(position), strict=True):
+        for column, bounds, score in zip(
+            STANDARD.columns, book.columns(position), exact.columns(position), strict=True
+        ):
             assert bounds == score or (bounds & score, bounds.outcome) == (score, score.outcome)
             if bounds and not position.play(column).finished:
                 assert bounds == -book.probe(position.play(column))

@@ -9,6 +9,7 @@ from c4book.builds import parquet
 from c4book.builds.reader import Build, file_name
 from c4book.checks import sample
 from c4solver import InputError, Position, bitboard
+from c4solver.geometry import STANDARD
 from toy_books import DRAWN_GAME, ROOT, book_of, games, proven, proven_book, save
 from toy_builds import build_here
 
@@ -62,7 +63,7 @@ def test_a_wrong_deepest_value_that_changes_no_parent_is_left_to_the_sample(fail
 
 def test_a_win_at_once_needs_no_sample(failures_of):
     deepest = (position for position in games(ROOT, DEPTH) if position.ply == DEPTH)
-    key = next(position.key for position in deepest if bitboard.winning_moves(position.mover, position.discs))
+    key = next(position.key for position in deepest if bitboard.winning_moves(STANDARD, position.mover, position.discs))
     assert "the board rules out" in failures_of(proven(ROOT, DEPTH) | {key: 1})["values"]
 
 
@@ -70,7 +71,7 @@ def test_a_board_that_differs_from_its_mirror_fails(tmp_path):
     book = book_of({position.key: 0 for position in games("", 2)}, "", 2)
     data = bytearray(save(book, tmp_path / "book.c4b").read_bytes())
     board = max((Position.from_moves(moves) for moves in ("17", "71")), key=lambda position: position.mover)
-    data[HEAD.size + book.index.slot(bitboard.encode(board.mover, board.discs))] = 1
+    data[HEAD.size + book.index.slot(bitboard.encode(STANDARD, board.mover, board.discs))] = 1
     seal(memoryview(data), book.header)
     (tmp_path / "book.c4b").write_bytes(data)
     assert "differ from their mirror" in failures(tmp_path / "book.c4b")["values"]

@@ -13,7 +13,7 @@ from c4book.exports import bitbully, pons, steininger
 from c4book.exports.formats import ExportError
 from c4book.files import OutputError
 from c4solver import InputError, Outcome, Position, bitboard
-from c4solver.geometry import COLUMNS, HEIGHT, ROWS, WIDTH, cell, cells_of
+from c4solver.geometry import STANDARD
 from c4solver.scores import win_now
 from toy_books import DRAWN_GAME, ROOT, book_of, games, made_up, proven, proven_book, save
 
@@ -22,7 +22,7 @@ DEPTH = len(ROOT) + 3
 
 def code(moves):
     position = Position.from_moves(moves)
-    return np.array([bitboard.encode(position.mover, position.discs)])
+    return np.array([bitboard.encode(STANDARD, position.mover, position.discs)])
 
 
 def read_table(path, format):
@@ -56,10 +56,10 @@ def test_a_plain_table_says_what_the_solver_says_of_its_moves(tmp_path, solver, 
         assert (row["ply"], row["key"]) == (position.ply, position.key)
         assert (row["outcome"], row["score"]) == (Outcome.of(score), score if exact else None)
         name = "score" if exact else "outcome"
-        columns = solver.columns(position) if position.ply < DEPTH else [None] * WIDTH
+        columns = solver.columns(position) if position.ply < DEPTH else [None] * STANDARD.width
         expected = [bounds and getattr(bounds, name) for bounds in columns]
-        assert [row[f"{name}_{column}"] for column in COLUMNS] == expected
-        assert (row["best"] or "") == "".join(str(c) for c in COLUMNS if expected[c - 1] == row[name])
+        assert [row[f"{name}_{column}"] for column in STANDARD.columns] == expected
+        assert (row["best"] or "") == "".join(str(c) for c in STANDARD.columns if expected[c - 1] == row[name])
 
 
 def test_depth_cuts_an_export_short_and_keeps_its_column_scores(tmp_path):
@@ -73,11 +73,11 @@ def pons_key(position):
     def spelled(columns):
         digits = ""
         for column in columns:
-            cells = [cell(column, row) for row in ROWS if position.discs & cell(column, row)]
+            cells = [STANDARD.cell(column, row) for row in STANDARD.rows if position.discs & STANDARD.cell(column, row)]
             digits += "".join("1" if position.mover & bit else "2" for bit in cells) + "0"
         return int(digits, 3)
 
-    return min(spelled(COLUMNS), spelled(reversed(COLUMNS))) // 3
+    return min(spelled(STANDARD.columns), spelled(reversed(STANDARD.columns))) // 3
 
 
 def pons_score(data, position):
@@ -109,7 +109,7 @@ def test_a_crowded_pons_table_keeps_the_deeper_position_and_then_the_smaller_key
     monkeypatch.setattr(pons, "SIZES", {21: 53, 22: 101})
     scores = proven(ROOT, DEPTH)
     positions = [Position.from_key(key) for key in scores]
-    needed = [p for p in positions if scores[p.key] not in (win_now(p.ply), -win_now(p.ply + 1))]
+    needed = [p for p in positions if scores[p.key] not in (win_now(STANDARD, p.ply), -win_now(STANDARD, p.ply + 1))]
     kept = {pons_key(p) % 101: p for p in sorted(needed, key=lambda p: (p.ply, -pons_key(p)))}
     monkeypatch.setattr(pons, "_key_bytes", lambda size, depth: 4)
     written = export_book("pons", tmp_path / "out", proven_book())
@@ -158,8 +158,12 @@ def is_dead(position, column, row):
     """c4's rule, cell by cell."""
 
     def ray(across, up):
-        cells = [(column + n * across, row + n * up) for n in range(1, WIDTH)]
-        bits = [cell(*place) for place in cells if 1 <= place[0] <= WIDTH and 1 <= place[1] <= HEIGHT]
+        cells = [(column + n * across, row + n * up) for n in range(1, STANDARD.width)]
+        bits = [
+            STANDARD.cell(*place)
+            for place in cells
+            if 1 <= place[0] <= STANDARD.width and 1 <= place[1] <= STANDARD.height
+        ]
         return "".join("." if not position.discs & bit else "x" if position.mover & bit else "o" for bit in bits)
 
     lines = [(ray(across, up), ray(-across, -up)) for across, up in ((0, 1), (1, 0), (1, 1), (1, -1))]
@@ -173,7 +177,9 @@ def is_dead(position, column, row):
 
 def test_dead_discs_are_those_of_the_rule_applied_cell_by_cell():
     positions = [*games(ROOT, DEPTH), *games(DRAWN_GAME[:27], 30), *games("211123", 8)]
-    expected = [sum(cell(*place) for place in cells_of(p.discs) if is_dead(p, *place)) for p in positions]
+    expected = [
+        sum(STANDARD.cell(*place) for place in STANDARD.cells_of(p.discs) if is_dead(p, *place)) for p in positions
+    ]
     mover, discs = np.array([(position.mover, position.discs) for position in positions]).T
     assert any(expected)
     assert steininger.dead_discs(mover, discs).tolist() == expected
@@ -198,7 +204,9 @@ def test_a_steininger_row_gives_a_best_move_from_either_side_and_stops_one_ply_s
     assert (header, end, len(rows)) == ("hash,move,score", "", len(lines))
     used = set()
     for position in [side for p in games(root, len(root) + plies - 1) for side in (p, p.mirror())]:
-        (hash,), (mirrored,) = steininger.hashes_of(np.array([bitboard.encode(position.mover, position.discs)]))
+        (hash,), (mirrored,) = steininger.hashes_of(
+            np.array([bitboard.encode(STANDARD, position.mover, position.discs)])
+        )
         move, score = rows[hash]
         assert solver.score(position) == solver.columns(position)[6 - move if mirrored else move].score == score
         used.add(hash)

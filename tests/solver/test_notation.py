@@ -15,7 +15,7 @@ from c4solver import (
     ZeroBasedError,
     read_position,
 )
-from c4solver.geometry import cell
+from c4solver.geometry import STANDARD
 from random_games import naive_cells, random_games
 
 EXAMPLE = Position.from_moves("445")
@@ -99,8 +99,8 @@ def test_a_pettingzoo_observation_gives_one_position_whoever_observes(moves, obs
 def test_with_equal_counts_red_moves_unless_told_otherwise():
     board = grid("...o...", "...x...")
     assumed, told = read_position(board), read_position(board, to_move="O")
-    assert (assumed.to_move, assumed.turn_assumed, assumed.position.mover) == (Colour.RED, True, cell(4, 1))
-    assert (told.to_move, told.turn_assumed, told.position.mover) == (Colour.YELLOW, False, cell(4, 2))
+    assert (assumed.to_move, assumed.turn_assumed, assumed.position.mover) == (Colour.RED, True, STANDARD.cell(4, 1))
+    assert (told.to_move, told.turn_assumed, told.position.mover) == (Colour.YELLOW, False, STANDARD.cell(4, 2))
     assert told.position.rows(told.first) == board.split()
 
 

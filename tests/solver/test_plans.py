@@ -6,7 +6,7 @@ import pytest
 
 import naive
 from c4solver import Position, Solver, bitboard
-from c4solver.geometry import CELLS, ODD_ROWS
+from c4solver.geometry import STANDARD
 from c4solver.kernel.plans import planned_score
 from c4solver.scores import win_now
 from c4solver.training.sampling import moves_of
@@ -35,7 +35,7 @@ def guarantees(mover, discs, betas):
     for row in range(len(mover)):
         defender = mover[row] ^ discs[row]
         for index, beta in enumerate(betas):
-            score = planned_score(defender, discs[row], bitboard.threats(defender, discs[row]), beta)
+            score = planned_score(defender, discs[row], bitboard.threats(STANDARD, defender, discs[row]), beta)
             if score >= beta:
                 found[row, index] = score
     return found
@@ -45,25 +45,25 @@ def careful_games(games, first_ply, seed, liked=0):
     """Positions from random games in which nobody makes four or allows it. Both seek threats on the `liked` cells."""
     random, seen = np.random.default_rng(seed), []
     mover = discs = np.zeros(games, np.int64)
-    for ply in range(1, CELLS):
+    for ply in range(1, STANDARD.cell_count):
         moves = moves_of(mover, discs)
-        made = bitboard.threats(mover[:, None] | moves, discs[:, None] | moves)
-        quiet = (moves != 0) & (bitboard.safe_moves(discs[:, None] | moves, made) != 0)
+        made = bitboard.threats(STANDARD, mover[:, None] | moves, discs[:, None] | moves)
+        quiet = (moves != 0) & (bitboard.safe_moves(STANDARD, discs[:, None] | moves, made) != 0)
         appeal = 1 + random.random(moves.shape) + np.bitwise_count(made & liked & ~(moves << 1))
         move = moves[np.arange(len(moves)), (quiet * appeal).argmax(axis=1)]
         going = quiet.any(axis=1)
         mover, discs = (mover ^ discs)[going], (discs | move)[going]
         if ply >= first_ply:
-            seen.append(bitboard.key(mover, discs))
-    return bitboard.decode(np.unique(np.concatenate(seen)))
+            seen.append(bitboard.key(STANDARD, mover, discs))
+    return bitboard.decode(STANDARD, np.unique(np.concatenate(seen)))
 
 
-@pytest.mark.parametrize("liked", [0, ODD_ROWS], ids=["any games", "games rich in odd threats"])
+@pytest.mark.parametrize("liked", [0, STANDARD.odd_rows], ids=["any games", "games rich in odd threats"])
 def test_plans_never_promise_more_than_a_plain_search_finds(liked):
     mover, discs = careful_games(25_000, first_ply=22, seed=1, liked=liked)
     promised = guarantees(mover, discs, BETAS).max(axis=1)
-    fired = promised > -win_now(np.bitwise_count(discs).astype(np.int64) + 2)
-    keys, promised = bitboard.key(mover, discs)[fired], promised[fired]
+    fired = promised > -win_now(STANDARD, np.bitwise_count(discs).astype(np.int64) + 2)
+    keys, promised = bitboard.key(STANDARD, mover, discs)[fired], promised[fired]
     truth = -Solver("64MB", plain=True).prove(keys, exact=True).values
     assert keys[promised > truth].tolist() == []
     # The check has teeth: for both players, plans often promise exactly the true score, be it a win, draw or loss.
@@ -95,6 +95,6 @@ def test_plans_prove_early_positions_too(side):
     mover, discs = careful_games(400, first_ply=16, seed=3)
     early = np.bitwise_count(discs) == 16 + side
     promised = guarantees(mover[early], discs[early], BETAS).max(axis=1)
-    keys = bitboard.key(mover, discs)[early][promised >= 0]
+    keys = bitboard.key(STANDARD, mover, discs)[early][promised >= 0]
     assert len(keys) > 10
     assert (promised[promised >= 0] <= -Solver("64MB", plain=True).prove(keys, exact=True).values).all()

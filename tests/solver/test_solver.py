@@ -9,6 +9,7 @@ import pytest
 
 import naive
 from c4solver import Bounds, GameOverError, InputError, Outcome, Position, SearchStoppedError, Solver, Stop
+from c4solver.geometry import STANDARD
 from c4solver.network import WEIGHT_COUNT
 from random_games import random_games
 
@@ -96,14 +97,14 @@ def test_the_node_count_changes_only_with_the_search():
 def test_bounds_only_ever_tighten_around_the_score(middle_scores):
     solver = Solver("16MB")
     for position, score in zip(MIDDLE_GAMES, middle_scores, strict=True):
-        steps = [Bounds.widest(position.ply), *solver.narrow(position)]
+        steps = [Bounds.widest(STANDARD, position.ply), *solver.narrow(position)]
         assert steps[-1] == (score, score)
         assert all(later & earlier == later != earlier for earlier, later in pairwise(steps))
 
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_stopped_searches_leave_only_proven_bounds(threads):
-    solver, known, stops = Solver("64MB", threads=threads), Bounds.widest(HARD.ply), 0
+    solver, known, stops = Solver("64MB", threads=threads), Bounds.widest(STANDARD, HARD.ply), 0
     while known.score is None:
         known, stops = solver.bounds(HARD, known=known, stop=StopAfter(stops // 4)), stops + 1
         assert known.low <= -2 <= known.high

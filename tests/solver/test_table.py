@@ -4,7 +4,7 @@ import pytest
 
 from c4solver import Solver
 from c4solver.engine import Engine
-from c4solver.geometry import KEY_BITS
+from c4solver.geometry import STANDARD
 from c4solver.kernel.intrinsics import pointer_to
 from c4solver.kernel.table import UNBOUNDED, Table, contents, recall, remember
 
@@ -31,7 +31,7 @@ def bucket():
 def test_a_key_that_differs_in_any_bit_misses(bucket):
     put(bucket, KEY, 3, 5, 1)
     assert get(bucket, KEY) == (3, 5)
-    assert {get(bucket, KEY ^ (1 << bit)) for bit in range(KEY_BITS)} == {NOTHING}
+    assert {get(bucket, KEY ^ (1 << bit)) for bit in range(STANDARD.key_bits)} == {NOTHING}
 
 
 def test_bounds_add_up_in_one_entry(bucket):
@@ -68,7 +68,7 @@ def test_a_cheap_new_bound_leaves_a_costly_entry_costly(bucket):
 
 def test_keys_spread_over_a_table_of_any_size_and_stay_inside():
     block = Engine(64 * 1000, np.zeros(0, np.int16)).table
-    for key in np.random.default_rng(0).integers(1, 1 << KEY_BITS, 50_000):
+    for key in np.random.default_rng(0).integers(1, 1 << STANDARD.key_bits, 50_000):
         put(block[8:-8], key, 0, 0, 1)
     assert block[8:-8].all()
     assert not block[:8].any()

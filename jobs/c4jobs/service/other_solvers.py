@@ -10,7 +10,7 @@ from c4book.analysis.report import rank
 from c4jobs.service.answers import settled
 from c4jobs.service.pool import SearchPool
 from c4solver import Bounds, GameOverError, SearchStoppedError, read_position
-from c4solver.geometry import COLUMNS
+from c4solver.geometry import STANDARD
 
 FULL_COLUMN = 100
 
@@ -30,7 +30,9 @@ def add_routes(app: FastAPI, analyst: Analyst, pool: SearchPool) -> None:
     async def gamesolver(request: Request, pos: str = "") -> GamesolverScores:
         """The exact score of each column, with 100 for a full one."""
         columns = await exact_columns(request, pos)
-        return GamesolverScores(pos=pos, score=[columns[c].low if c in columns else FULL_COLUMN for c in COLUMNS])
+        return GamesolverScores(
+            pos=pos, score=[columns[c].low if c in columns else FULL_COLUMN for c in STANDARD.columns]
+        )
 
     @app.get("/solve/connect4")
     async def ludolab(

@@ -16,7 +16,7 @@ from c4book.analysis.report import Analysis, Reporter, rank
 from c4book.analysis.review import Review, Reviewer
 from c4book.book import Book
 from c4solver import Bounds, GameOverError, Position, Setup, Solver, Stop, read_position
-from c4solver.geometry import COLUMNS
+from c4solver.geometry import STANDARD
 from c4solver.notation import Written
 
 BookChoice = Book | str | PathLike[str] | bool | None
@@ -62,7 +62,7 @@ class Analyst:
         knowledge = Knowledge(self.book, self.solver)
         if knowledge.open_columns(position, exact) and self._loaded(stop):
             deque(knowledge.prove_columns(position, exact, stop), maxlen=0)
-        return Lookup(knowledge.value(position), list(map(knowledge.columns(position).get, COLUMNS)))
+        return Lookup(knowledge.value(position), list(map(knowledge.columns(position).get, STANDARD.columns)))
 
     def columns(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> list[Bounds | None]:
         return self.scores(position, exact=exact, stop=stop).columns
@@ -95,7 +95,7 @@ class Analyst:
         chance = random.Random(None if seed is None else f"{seed} {start.mover} {start.discs}")
         if level is not Level.PERFECT:
             return choose(start, level, chance, stop)
-        knowledge, order = Knowledge(self.book, self.solver), chance.sample(COLUMNS, len(COLUMNS))
+        knowledge, order = Knowledge(self.book, self.solver), chance.sample(STANDARD.columns, len(STANDARD.columns))
         if not knowledge.open_columns(start, exact=True) or self._loaded(stop):
             # Without time for the exact score, a column that keeps the outcome is the next best thing.
             keeps = next(knowledge.prove_best(start, False, stop, order), None) if stop else None

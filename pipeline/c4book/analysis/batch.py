@@ -11,8 +11,8 @@ from c4book.analysis.boards import Many, read_many
 from c4book.analysis.provers import Spread, on_threads, prove_all
 from c4book.book import ABSENT, Book, Values
 from c4solver import Colour, InputError, NotationError, Solver, bitboard
-from c4solver.bitboard import Boards
-from c4solver.geometry import BOARD, CELLS, COLUMNS, HEIGHT, WIDTH
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 from c4solver.grid import as_array
 from c4solver.notation import Written
 from c4solver.scores import win_now
@@ -79,8 +79,8 @@ def analyze_many(
 
 
 def score_many(
-    mover: Boards,
-    discs: Boards,
+    mover: Bitboards,
+    discs: Bitboards,
     columns: bool,
     exact: bool,
     book: Book | None,
@@ -88,7 +88,7 @@ def score_many(
     progress: Callable[[float], None] = lambda _: None,
 ) -> Scores:
     """Looks up what it can and has the rest proven. `progress` is told which share of the proofs is done."""
-    values, open_places, open_keys = np.empty((len(mover), WIDTH if columns else 1), np.int8), [], []
+    values, open_places, open_keys = np.empty((len(mover), STANDARD.width if columns else 1), np.int8), [], []
     for start in range(0, len(mover), _SLICE):
         rows = slice(start, start + _SLICE)
         movers, boards = mover[rows, None], discs[rows, None]
@@ -109,18 +109,18 @@ def score_many(
     return Scores(score, values)
 
 
-def _children(mover: Boards, discs: Boards) -> tuple[Boards, Boards, NDArray[np.bool_]]:
+def _children(mover: Bitboards, discs: Bitboards) -> tuple[Bitboards, Bitboards, NDArray[np.bool_]]:
     """The position after each column, and whether that can be played."""
-    landings = np.stack([bitboard.drop(discs, column) for column in COLUMNS], axis=1)
-    legal = (landings != 0) & (bitboard.fours(mover ^ discs) == 0)[:, None]
+    landings = np.stack([bitboard.drop(STANDARD, discs, column) for column in STANDARD.columns], axis=1)
+    legal = (landings != 0) & (bitboard.fours(STANDARD, mover ^ discs) == 0)[:, None]
     return np.broadcast_to((mover ^ discs)[:, None], landings.shape), discs[:, None] | landings, legal
 
 
 def _look_up(
-    mover: Boards, discs: Boards, wanted: NDArray[np.bool_] | bool, exact: bool, book: Book | None
-) -> tuple[Values, Boards, Boards]:
+    mover: Bitboards, discs: Bitboards, wanted: NDArray[np.bool_] | bool, exact: bool, book: Book | None
+) -> tuple[Values, Bitboards, Bitboards]:
     """The values that need no search, and the flat places and keys of the wanted positions that do."""
-    values = book.get_many(bitboard.encode(mover, discs)) if book else np.full(discs.shape, ABSENT, np.int8)
+    values = book.get_many(bitboard.encode(STANDARD, mover, discs)) if book else np.full(discs.shape, ABSENT, np.int8)
     if book and exact and not book.exact:
         values[values != 0] = ABSENT
     values = np.where(wanted, values, ABSENT)
@@ -128,27 +128,34 @@ def _look_up(
     mover, discs = mover.flat[places], discs.flat[places]
     ply = np.bitwise_count(discs).astype(np.int64)
     plain = np.select(
-        [bitboard.fours(mover ^ discs) != 0, discs == BOARD, bitboard.winning_moves(mover, discs) != 0],
-        [-win_now(ply - 1), 0, win_now(ply)],
+        [
+            bitboard.fours(STANDARD, mover ^ discs) != 0,
+            discs == STANDARD.all_cells,
+            bitboard.winning_moves(STANDARD, mover, discs) != 0,
+        ],
+        [-win_now(STANDARD, ply - 1), 0, win_now(STANDARD, ply)],
         ABSENT,
     )
     values.put(places, plain)
     if not exact:
         values = np.where(values == ABSENT, values, np.sign(values))
     unknown = plain == ABSENT
-    return values, places[unknown], bitboard.key(mover[unknown], discs[unknown])
+    return values, places[unknown], bitboard.key(STANDARD, mover[unknown], discs[unknown])
 
 
 def _slices(positions: Written) -> Iterator[Written]:
     if isinstance(positions, Mapping) and "observation" in positions:
         arrays = {key: as_array(positions[key]) for key in ("observation", "action_mask") if key in positions}
         if arrays["observation"].ndim != 4:
-            raise NotationError(f"observations have the shape (n, {HEIGHT}, {WIDTH}, 2)")
+            raise NotationError(f"observations have the shape (n, {STANDARD.height}, {STANDARD.width}, 2)")
         for start in range(0, len(arrays["observation"]) or 1, _SLICE):
             yield {**positions, **{key: array[start : start + _SLICE] for key, array in arrays.items()}}
         return
-    if isinstance(positions, str | Mapping) or getattr(positions, "shape", None) == (HEIGHT, WIDTH):
-        raise NotationError(f"give many positions: a list, or an array of shape (n, {HEIGHT}, {WIDTH}) or (n, {CELLS})")
+    if isinstance(positions, str | Mapping) or getattr(positions, "shape", None) == (STANDARD.height, STANDARD.width):
+        raise NotationError(
+            "give many positions: a list, or an array of shape "
+            f"(n, {STANDARD.height}, {STANDARD.width}) or (n, {STANDARD.cell_count})"
+        )
     rows = np.asarray(positions) if hasattr(positions, "__array__") else list(positions)
     for start in range(0, len(rows) or 1, _SLICE):
         yield rows[start : start + _SLICE]

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c4solver import Colour, InputError, NotationError, Position, Setup, bitboard, legality
-from c4solver.bitboard import Boards
-from c4solver.geometry import CELLS, HEIGHT, WIDTH
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 from c4solver.grid import Discs, as_array, split_colours, split_observations
 from c4solver.notation import PLAIN_MOVES, Written, parse
 
@@ -16,8 +16,8 @@ from c4solver.notation import PLAIN_MOVES, Written, parse
 class Many(NamedTuple):
     """Positions side by side. One that could not be read stands as the empty board, and has its error in `faults`."""
 
-    mover: Boards
-    discs: Boards
+    mover: Bitboards
+    discs: Bitboards
     faults: dict[int, InputError]
 
 
@@ -37,7 +37,11 @@ def _as_cells(given: Written) -> NDArray[Any] | None:
     if not isinstance(given, np.ndarray) and not all(isinstance(board, list | np.ndarray) for board in given):
         return None
     cells = as_array(given)
-    return cells.reshape(len(cells), CELLS) if cells.shape[1:] in ((CELLS,), (HEIGHT, WIDTH)) else None
+    return (
+        cells.reshape(len(cells), STANDARD.cell_count)
+        if cells.shape[1:] in ((STANDARD.cell_count,), (STANDARD.height, STANDARD.width))
+        else None
+    )
 
 
 def _read_each(given: Sequence[Written], zero_based: bool, to_move: Colour) -> Many:
@@ -63,11 +67,13 @@ def _read_one(written: Written, zero_based: bool, to_move: Colour) -> tuple[int,
     return position.mover, position.discs
 
 
-def _check(red: Boards, yellow: Boards, to_move: Colour) -> Many:
+def _check(red: Bitboards, yellow: Bitboards, to_move: Colour) -> Many:
     """Passes the plainly legal boards all at once, and asks about the others one by one."""
     discs, lead = red | yellow, np.bitwise_count(red).astype(np.int8) - np.bitwise_count(yellow).astype(np.int8)
     mover = np.where((lead < 0) | ((lead == 0) & (to_move is Colour.RED)), red, yellow)
-    doubtful = ((legality.floating(discs) | bitboard.fours(red) | bitboard.fours(yellow)) != 0) | (abs(lead) > 1)
+    doubtful = ((legality.floating(discs) | bitboard.fours(STANDARD, red) | bitboard.fours(STANDARD, yellow)) != 0) | (
+        abs(lead) > 1
+    )
     rows = np.flatnonzero(doubtful).tolist()
     asked = _read_each([Discs(int(red[row]), int(yellow[row])) for row in rows], False, to_move)
     mover[rows], discs[rows] = asked.mover, asked.discs

@@ -4,9 +4,9 @@ import time
 from typing import NamedTuple
 
 from c4solver import Position, SearchStoppedError, Stop, bitboard
-from c4solver.geometry import BOARD, CELLS, COLUMNS, DIRECTIONS, WIDTH, cell, cells_of, column_cells
+from c4solver.geometry import STANDARD
 
-CENTRE_FIRST = sorted(COLUMNS, key=lambda column: abs(2 * column - WIDTH - 1))
+CENTRE_FIRST = sorted(STANDARD.columns, key=lambda column: abs(2 * column - STANDARD.width - 1))
 FORCED = 100_000
 """A win with the disc that makes `ply` discs is worth FORCED - ply, far beyond any pattern score."""
 
@@ -14,19 +14,19 @@ MY_THREE, THEIR_THREE, MY_TWO, THEIR_TWO = 50, 80, 8, 9
 _NODES_BETWEEN_PAUSES = 128
 
 _LINES = [
-    bitboard.line_cells(cell(*start), step)
-    for step in DIRECTIONS
-    for start in cells_of(bitboard.line_starts(BOARD, step))
+    bitboard.line_cells(STANDARD.cell(*start), step)
+    for step in STANDARD.directions
+    for start in STANDARD.cells_of(bitboard.line_starts(STANDARD.all_cells, step))
 ]
 # A side's tally is one integer that counts its discs in each line, three bits to a line.
 _ONES = sum(1 << (3 * index) for index in range(len(_LINES)))
 _FOURS = _ONES << 2
 _TALLY = {
     disc: sum(1 << (3 * index) for index, line in enumerate(_LINES) if line & disc)
-    for disc in (cell(*place) for place in cells_of(BOARD))
+    for disc in (STANDARD.cell(*place) for place in STANDARD.cells_of(STANDARD.all_cells))
 }
-_CENTRALITY = {column: WIDTH // 2 - abs(column - 1 - WIDTH // 2) for column in COLUMNS}
-_MOVES = [(column_cells(column), _CENTRALITY[column]) for column in CENTRE_FIRST]
+_CENTRALITY = {column: STANDARD.width // 2 - abs(column - 1 - STANDARD.width // 2) for column in STANDARD.columns}
+_MOVES = [(STANDARD.column_cells(column), _CENTRALITY[column]) for column in CENTRE_FIRST]
 
 
 class Estimate(NamedTuple):
@@ -38,7 +38,7 @@ class Estimate(NamedTuple):
 
 def estimate(position: Position, depth: int, stop: Stop | None = None) -> Estimate:
     """Looks `depth` discs ahead from an unfinished position, or raises SearchStoppedError."""
-    depth = min(depth, CELLS - position.ply)
+    depth = min(depth, STANDARD.cell_count - position.ply)
     search, values = _Search(position.ply + depth, depth % 2 == 0, stop or Stop()), {}
     for column in position.legal_columns:
         child = position.play(column)
@@ -53,7 +53,7 @@ def estimate(position: Position, depth: int, stop: Stop | None = None) -> Estima
 def deepen(position: Position, reached: Estimate, stop: Stop) -> Estimate:
     """The deepest estimate that can be finished before the stop."""
     try:
-        while reached.depth < CELLS - position.ply and not stop.is_set():
+        while reached.depth < STANDARD.cell_count - position.ply and not stop.is_set():
             reached = estimate(position, reached.depth + 1, stop)
     except SearchStoppedError:
         pass
@@ -61,8 +61,8 @@ def deepen(position: Position, reached: Estimate, stop: Stop) -> Estimate:
 
 
 def _tally(stones: int) -> tuple[int, int]:
-    places = cells_of(stones)
-    return sum(_TALLY[cell(*place)] for place in places), sum(_CENTRALITY[column] for column, _ in places)
+    places = STANDARD.cells_of(stones)
+    return sum(_TALLY[STANDARD.cell(*place)] for place in places), sum(_CENTRALITY[column] for column, _ in places)
 
 
 def _patterns(mine: int, theirs: int) -> int:
@@ -86,13 +86,13 @@ class _Search:
     def value(self, mine: int, theirs: int, centre: int, discs: int, alpha: int, beta: int) -> int:
         ply = discs.bit_count()
         if ply == self.horizon:
-            if ply == CELLS:
+            if ply == STANDARD.cell_count:
                 return 0
             return centre + (_patterns(mine, theirs) if self.root_moves_at_horizon else -_patterns(theirs, mine))
         self.nodes += 1
         if self.nodes % _NODES_BETWEEN_PAUSES == 0:
             self._pause()
-        playable, moves = bitboard.playable(discs), []
+        playable, moves = bitboard.playable(STANDARD, discs), []
         for cells, centrality in _MOVES:
             if disc := playable & cells:
                 after = mine + _TALLY[disc]

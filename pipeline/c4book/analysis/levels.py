@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from c4book.analysis.estimate import FORCED, estimate
 from c4solver import InputError, Position, SearchStoppedError, Stop
-from c4solver.geometry import CELLS
+from c4solver.geometry import STANDARD
 
 
 class LevelError(InputError):
@@ -39,5 +39,5 @@ def choose(position: Position, level: Level, chance: random.Random, stop: Stop |
     with suppress(SearchStoppedError):
         values = estimate(position, depth, stop).values
     top = max(values.values())
-    enough = top if abs(top) >= FORCED - CELLS else top - slack
+    enough = top if abs(top) >= FORCED - STANDARD.cell_count else top - slack
     return chance.choice([column for column, value in values.items() if value >= enough])

@@ -10,20 +10,21 @@ import numpy as np
 
 from c4book.book import Values
 from c4solver import Solver, Stop, bitboard
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 from c4solver.machine import available_cpus
 
-Task: TypeAlias = Callable[[Solver, Boards, Stop], Values]
-Spread: TypeAlias = Callable[[Task, list[Boards]], Any]
+Task: TypeAlias = Callable[[Solver, Bitboards, Stop], Values]
+Spread: TypeAlias = Callable[[Task, list[Bitboards]], Any]
 """Runs a task on each chunk, as a generator of (number of the chunk, values)."""
 
 _MOST_CHUNKS = 1024
 
 
-def prove_all(keys: Boards, exact: bool, spread: Spread, progress: Callable[[float], None]) -> Values:
+def prove_all(keys: Bitboards, exact: bool, spread: Spread, progress: Callable[[float], None]) -> Values:
     """Proves each distinct key once. The deepest go first, since the table then holds what the others lead to."""
     distinct, places = np.unique(keys, return_inverse=True)
-    order = np.argsort(~np.bitwise_count(bitboard.decode(distinct)[1]), kind="stable")
+    order = np.argsort(~np.bitwise_count(bitboard.decode(STANDARD, distinct)[1]), kind="stable")
     chunks, values = np.array_split(order, min(len(order), _MOST_CHUNKS)), np.empty(len(distinct), np.int8)
     with closing(spread(partial(prove_chunk, exact), [distinct[chunk] for chunk in chunks])) as results:
         for done, (number, proven) in enumerate(results, 1):
@@ -32,12 +33,12 @@ def prove_all(keys: Boards, exact: bool, spread: Spread, progress: Callable[[flo
     return values[places]
 
 
-def prove_chunk(exact: bool, solver: Solver, keys: Boards, stop: Stop) -> Values:
+def prove_chunk(exact: bool, solver: Solver, keys: Bitboards, stop: Stop) -> Values:
     return solver.prove(keys, exact=exact, stop=stop).values
 
 
 def on_threads(solver: Solver, cpus: int | None) -> Spread:
-    def spread(task: Task, chunks: list[Boards]) -> Iterator[tuple[int, Values]]:
+    def spread(task: Task, chunks: list[Bitboards]) -> Iterator[tuple[int, Values]]:
         solver.warm_up()
         stop, pool = Stop(), ThreadPoolExecutor(cpus or available_cpus())
         try:

@@ -8,7 +8,7 @@ from c4book.analysis.knowledge import Knowledge
 from c4book.analysis.tactics import Alert, Threats, alerts
 from c4book.analysis.words import in_words, label, list_columns
 from c4solver import Bounds, Colour, Outcome, Setup, bitboard
-from c4solver.geometry import CELLS, COLUMNS, cells_of, column_cells
+from c4solver.geometry import STANDARD
 from c4solver.legality import cells_in_fours
 from c4solver.scores import win_now
 
@@ -89,7 +89,7 @@ class Reporter:
             board=position.rows(self.setup.first),
             ply=position.ply,
             words=self._verdict(value),
-            columns=[self._column(column, columns.get(column), guesses.get(column)) for column in COLUMNS],
+            columns=[self._column(column, columns.get(column), guesses.get(column)) for column in STANDARD.columns],
             ranking=rank(columns, guesses, best),
             best=best,
             line=line,
@@ -100,7 +100,7 @@ class Reporter:
             threats={colour: Threats.of(sides[colour] * (not position.won), position.discs) for colour in Colour},
             finished=position.finished,
             winner=mover.other if position.won else None,
-            winning_cells=cells_of(cells_in_fours(position.opponent)) if position.won else [],
+            winning_cells=STANDARD.cells_of(cells_in_fours(position.opponent)) if position.won else [],
             notes=self._notes(),
         )
 
@@ -108,14 +108,14 @@ class Reporter:
         if bounds is None:
             return None
         position = self.setup.position
-        row = (position.discs & column_cells(column)).bit_count() + 1
+        row = (position.discs & STANDARD.column_cells(column)).bit_count() + 1
         return Column(*_value(bounds), column, row, in_words(bounds, position.ply, self.setup.to_move), guess)
 
     def _verdict(self, value: Bounds) -> str:
         position, mover = self.setup.position, self.setup.to_move
         if position.won:
             return f"{mover.other.title()} has won."
-        if not bitboard.playable(position.discs):
+        if not bitboard.playable(STANDARD, position.discs):
             return "The board is full: the game is drawn."
         if value.low < 0 < value.high:
             return "The result is not proven."
@@ -153,7 +153,9 @@ def rank(columns: dict[int, Bounds], guesses: dict[int, int], best: list[int]) -
 def _as_score(guess: int) -> float:
     """A forced result's score, and for a pattern score something between the slowest loss and the slowest win."""
     last_ply = FORCED - abs(guess)
-    return guess / FORCED if last_ply > CELLS else win_now(last_ply - 1) * (1 if guess > 0 else -1)
+    return (
+        guess / FORCED if last_ply > STANDARD.cell_count else win_now(STANDARD, last_ply - 1) * (1 if guess > 0 else -1)
+    )
 
 
 def _value(bounds: Bounds) -> tuple[Outcome | None, int | None, int, int, str]:

@@ -1,6 +1,7 @@
 """Scores as people say them."""
 
 from c4solver import Bounds, Colour, Outcome
+from c4solver.geometry import STANDARD
 from c4solver.scores import winning_disc
 
 
@@ -22,7 +23,7 @@ def in_words(bounds: Bounds, ply: int, mover: Colour) -> str:
         return "draws"
     if score is None:
         return "wins" if outcome is Outcome.WIN else "loses"
-    disc = winning_disc(score)
+    disc = winning_disc(STANDARD, score, ply)
     if score > 0:
         moves = disc - ply // 2
         return f"wins with its {_ordinal(disc)} disc, {'at once' if moves == 1 else f'in {moves} more moves'}"

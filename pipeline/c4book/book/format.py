@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from c4book.book.index import Index, deepest_book
 from c4solver import InputError, Position
-from c4solver.geometry import HEIGHT, WIDTH
+from c4solver.geometry import STANDARD
 
 MAGIC = b"C4BOOK"
 VERSION = 1
@@ -58,7 +58,18 @@ class Header:
 def seal(data: memoryview, header: Header) -> None:
     """Fills in the header and the checksum around a book's values."""
     slots = len(data) - HEAD.size - CHECKSUM.size
-    HEAD.pack_into(data, 0, MAGIC, VERSION, WIDTH, HEIGHT, header.depth, header.exact, header.root.encode(), slots)
+    HEAD.pack_into(
+        data,
+        0,
+        MAGIC,
+        VERSION,
+        STANDARD.width,
+        STANDARD.height,
+        header.depth,
+        header.exact,
+        header.root.encode(),
+        slots,
+    )
     CHECKSUM.pack_into(data, HEAD.size + slots, zlib.crc32(data[: -CHECKSUM.size]))
 
 
@@ -77,8 +88,8 @@ def unseal(data: memoryview, name: str) -> tuple[Header, Index, memoryview]:
         raise DamagedBookError(f"{name} is {fault}: it has {len(data):,} bytes, not {size:,}")
     if CHECKSUM.unpack_from(data, HEAD.size + slots) != (zlib.crc32(data[: -CHECKSUM.size]),):
         raise DamagedBookError(f"{name} is damaged: its checksum is wrong")
-    if (width, height) != (WIDTH, HEIGHT):
-        raise BookError(f"{name} is for a {width}x{height} board, not {WIDTH}x{HEIGHT}")
+    if (width, height) != (STANDARD.width, STANDARD.height):
+        raise BookError(f"{name} is for a {width}x{height} board, not {STANDARD.width}x{STANDARD.height}")
     header = Header(depth, exact, root.rstrip(b"\0").decode("latin-1"))
     try:
         index = header.index()

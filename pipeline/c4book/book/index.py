@@ -17,16 +17,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from c4solver import Position, bitboard
-from c4solver.bitboard import Bits, Boards
-from c4solver.geometry import CELLS, COLUMNS, FIRST_KEY_COLUMN, HEIGHT, KEY_BITS, STRIDE, WIDTH, column_cells
+from c4solver.bitboard import Bitboards, Bits
+from c4solver.geometry import STANDARD
 
 _MAX_ADDED = 16  # discs above the root
 
 # A shape is a number with one digit for each column, column 1 first.
-_DIGITS = (HEIGHT + 1,) * WIDTH
-_SHAPES = (HEIGHT + 1) ** WIDTH
+_DIGITS = (STANDARD.height + 1,) * STANDARD.width
+_SHAPES = (STANDARD.height + 1) ** STANDARD.width
 # Boards are read two columns at a time, through tables.
-_PAIR_BITS = 2 * STRIDE
+_PAIR_BITS = 2 * STANDARD.stride
 _PAIR = (1 << _PAIR_BITS) - 1
 # Negative even when the greatest slot is added.
 _NOWHERE = -(1 << 30)
@@ -46,7 +46,7 @@ class Index:
 
     def __init__(self, root: Position, depth: int) -> None:
         self.root, self.depth = root, depth
-        self._floors = [(root.discs & column_cells(column)).bit_count() for column in COLUMNS]
+        self._floors = [(root.discs & STANDARD.column_cells(column)).bit_count() for column in STANDARD.columns]
         self._shapes = _shapes(self._floors, depth - root.ply, fold=root == root.mirror())
         self._ply_starts = [0]
         starts = np.full(_SHAPES, _NOWHERE, np.int32)
@@ -69,27 +69,27 @@ class Index:
     def slot(self, code: int) -> int:
         """The slot of an encoded board or else of its mirror; negative if neither has one."""
         slot = self._slot(code, self._views)
-        return slot if slot >= 0 else self._slot(bitboard.mirror(code), self._views)
+        return slot if slot >= 0 else self._slot(bitboard.mirror(STANDARD, code), self._views)
 
     def has_own_slot(self, code: int) -> bool:
         return self._slot(code, self._views) >= 0
 
-    def slots(self, codes: Boards) -> Boards:
+    def slots(self, codes: Bitboards) -> Bitboards:
         """`slot` for each of a flat array of encoded boards."""
         slots = np.empty(len(codes), np.int64)
         for start in range(0, len(codes), _BATCH // 4):
             batch = codes[start : start + _BATCH // 4]
             found = self.own_slots(batch)
-            others = np.flatnonzero((found < 0) & (batch >> KEY_BITS == 0))
-            found[others] = self.own_slots(bitboard.mirror(batch[others]))
+            others = np.flatnonzero((found < 0) & (batch >> STANDARD.key_bits == 0))
+            found[others] = self.own_slots(bitboard.mirror(STANDARD, batch[others]))
             slots[start : start + len(batch)] = found
         return slots
 
-    def own_slots(self, codes: Boards) -> Boards:
+    def own_slots(self, codes: Bitboards) -> Bitboards:
         """The slots of these boards as they are, without trying their mirrors."""
         return self._slot(codes, self._arrays)
 
-    def boards(self, ply: int) -> Iterator[tuple[slice, Boards]]:
+    def boards(self, ply: int) -> Iterator[tuple[slice, Bitboards]]:
         """The inverse of the hash: runs of a ply's slots, each with the encoded boards that they stand for."""
         added = ply - self.root.ply
         shapes, colourings, start = self._shapes[added], all_colourings(added), self.span(ply).start
@@ -101,7 +101,7 @@ class Index:
             for index, (floor, count) in enumerate(zip(self._floors, counts, strict=True)):
                 later -= count
                 marker = 1 << count
-                codes |= (((colourings >> later) & (marker - 1)) | marker) << (STRIDE * index + floor)
+                codes |= (((colourings >> later) & (marker - 1)) | marker) << (STANDARD.stride * index + floor)
             yield slice(start, start + codes.size), codes.ravel()
             start += codes.size
 
@@ -129,19 +129,21 @@ class Index:
 
 def deepest_book(root_ply: int) -> int:
     """The greatest depth of a book whose root has this many discs."""
-    return min(root_ply + _MAX_ADDED, CELLS)
+    return min(root_ply + _MAX_ADDED, STANDARD.cell_count)
 
 
 @cache
-def all_colourings(added: int) -> Boards:
+def all_colourings(added: int) -> Bitboards:
     """In ascending order, each way to give the mover half of this many discs."""
     return np.flatnonzero(np.bitwise_count(np.arange(1 << added)) == added // 2)
 
 
-def _shapes(floors: list[int], most: int, fold: bool) -> list[Boards]:
+def _shapes(floors: list[int], most: int, fold: bool) -> list[Bitboards]:
     """For each number of discs up to `most`, the shapes that have a run of slots, in ascending order."""
-    digits = np.arange(HEIGHT + 1, dtype=np.uint8)
-    totals = reduce(np.add.outer, [np.where(digits <= HEIGHT - floor, digits, most + 1) for floor in floors]).ravel()
+    digits = np.arange(STANDARD.height + 1, dtype=np.uint8)
+    totals = reduce(
+        np.add.outer, [np.where(digits <= STANDARD.height - floor, digits, most + 1) for floor in floors]
+    ).ravel()
     shapes = np.flatnonzero(totals <= most)
     if fold:
         shapes = shapes[shapes <= np.ravel_multi_index(np.unravel_index(shapes, _DIGITS), _DIGITS, order="F")]
@@ -149,14 +151,14 @@ def _shapes(floors: list[int], most: int, fold: bool) -> list[Boards]:
     return [shapes[totals == added] for added in range(most + 1)]
 
 
-def _pair_tables(floors: list[int]) -> list[tuple[Boards, Boards, Boards]]:
+def _pair_tables(floors: list[int]) -> list[tuple[Bitboards, Bitboards, Bitboards]]:
     """What any two columns add to a shape and a colouring. Impossible columns push the shape out of range."""
-    bits = np.arange(FIRST_KEY_COLUMN + 1)
+    bits = np.arange(STANDARD.first_key_column + 1)
     heights = np.array([int(column).bit_length() - 1 for column in bits])
     columns = []
     for index, floor in enumerate(floors):
         counts = np.maximum(heights - floor, 0)
-        shapes = np.where(heights >= floor, counts * (HEIGHT + 1) ** (WIDTH - 1 - index), _SHAPES)
+        shapes = np.where(heights >= floor, counts * (STANDARD.height + 1) ** (STANDARD.width - 1 - index), _SHAPES)
         columns.append((shapes, counts, (bits >> floor) & ((1 << counts) - 1)))
     columns.append((_SHAPES * (bits > 0), 0 * bits, 0 * bits))  # the last column's partner, which must be blank
     return [

@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike
 
 from c4book.book.format import ABSENT, BookError, Values, unseal
 from c4solver import Bounds, InputError, Position, bitboard
-from c4solver.bitboard import Boards
-from c4solver.geometry import BOARD, COLUMNS, WIDTH, column_cells
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 from c4solver.scores import win_now
 
 SHIPPED = Path(__file__).with_name("opening-12.c4b")
 
-_COLUMN_CELLS = [column_cells(column) for column in COLUMNS]
+_COLUMN_CELLS = [STANDARD.column_cells(column) for column in STANDARD.columns]
 
 Default = TypeVar("Default")
 
@@ -88,7 +88,7 @@ class Book:
         ply = position.ply
         if ply > self.depth:
             return default
-        value = self._value(bitboard.encode(position.mover, position.discs))
+        value = self._value(bitboard.encode(STANDARD, position.mover, position.discs))
         return default if value == ABSENT else _bounds(value, ply, self.exact)
 
     def probe(self, position: Position | str) -> Bounds:
@@ -104,25 +104,25 @@ class Book:
         None in place of the list if the book lacks the position, or holds it only at its deepest ply.
         """
         position = _position(position)
-        code, ply, columns = bitboard.encode(position.mover, position.discs), position.ply, _COLUMN_CELLS
+        code, ply, columns = bitboard.encode(STANDARD, position.mover, position.discs), position.ply, _COLUMN_CELLS
         if ply >= self.depth:
             return None
         if not self.index.has_own_slot(code):  # Then most of its children lack one too, so mirror once for all.
-            code, columns = bitboard.mirror(code), columns[::-1]
+            code, columns = bitboard.mirror(STANDARD, code), columns[::-1]
         if self._value(code) == ABSENT:
             return None
-        mover, discs = bitboard.decode(code)
-        playable, wins = bitboard.playable(discs), bitboard.winning_moves(mover, discs)
+        mover, discs = bitboard.decode(STANDARD, code)
+        playable, wins = bitboard.playable(STANDARD, discs), bitboard.winning_moves(STANDARD, mover, discs)
         found: list[Bounds | None] = []
         for cells in columns:
             landing = playable & cells
             if not landing:
                 found.append(None)
             elif landing & wins:
-                found.append(Bounds(win_now(ply), win_now(ply)))
-            elif discs | landing == BOARD:
+                found.append(Bounds(win_now(STANDARD, ply), win_now(STANDARD, ply)))
+            elif discs | landing == STANDARD.all_cells:
                 found.append(Bounds(0, 0))
-            elif (value := self._value(bitboard.encode(mover ^ discs, discs | landing))) != ABSENT:
+            elif (value := self._value(bitboard.encode(STANDARD, mover ^ discs, discs | landing))) != ABSENT:
                 found.append(_bounds_of_move(value, ply + 1, self.exact))
             else:
                 return None
@@ -145,28 +145,28 @@ class Book:
 
     def columns_many(self, keys: ArrayLike) -> Values:
         """Seven column values for each board as it is given: ABSENT if the column is full or leads out of the book."""
-        mover, discs = bitboard.decode(_codes(keys))
-        wins = bitboard.winning_moves(mover, discs)
-        win = win_now(np.bitwise_count(discs).astype(np.int64)) if self.exact else 1
-        values = np.empty((*np.shape(discs), WIDTH), np.int8)
-        for column in COLUMNS:
-            landing = bitboard.drop(discs, column)
-            child = self.get_many(bitboard.encode(mover ^ discs, discs | landing))
+        mover, discs = bitboard.decode(STANDARD, _codes(keys))
+        wins = bitboard.winning_moves(STANDARD, mover, discs)
+        win = win_now(STANDARD, np.bitwise_count(discs).astype(np.int64)) if self.exact else 1
+        values = np.empty((*np.shape(discs), STANDARD.width), np.int8)
+        for column in STANDARD.columns:
+            landing = bitboard.drop(STANDARD, discs, column)
+            child = self.get_many(bitboard.encode(STANDARD, mover ^ discs, discs | landing))
             values[..., column - 1] = np.select(
-                [landing == 0, (landing & wins) != 0, (discs | landing) == BOARD, child == ABSENT],
+                [landing == 0, (landing & wins) != 0, (discs | landing) == STANDARD.all_cells, child == ABSENT],
                 [ABSENT, win, 0, ABSENT],
                 -child,
             )
         return values
 
-    def batches(self, ply: int) -> Iterator[tuple[Boards, Values]]:
+    def batches(self, ply: int) -> Iterator[tuple[Bitboards, Values]]:
         """The keys and values of a ply: each position once, in batches that are small whatever the book's size."""
         if ply not in self.plies:
             raise self._lacks(f"ply {ply}")
         for run, codes in self.index.boards(ply):
             values = np.frombuffer(self._values, np.int8)[run]
             codes, values = codes[values != ABSENT], values[values != ABSENT]
-            keys = np.minimum(codes, bitboard.mirror(codes))
+            keys = np.minimum(codes, bitboard.mirror(STANDARD, codes))
             # A position that fills two slots is reported at its key's.
             first = keys == codes
             first[~first] = self.index.own_slots(keys[~first]) < 0
@@ -204,7 +204,7 @@ def _position(position: Position | str) -> Position:
     return Position.from_moves(position) if isinstance(position, str) else position
 
 
-def _codes(keys: ArrayLike) -> Boards:
+def _codes(keys: ArrayLike) -> Bitboards:
     codes = np.asarray(keys)
     if codes.size and codes.dtype.kind not in "iu":
         raise InputError(f"keys must be integers, such as Position.key, not {codes.dtype}")
@@ -215,7 +215,7 @@ def _codes(keys: ArrayLike) -> Boards:
 def _bounds(value: int, ply: int, exact: bool) -> Bounds:
     if exact or value == 0:
         return Bounds(value, value)
-    widest = Bounds.widest(ply)
+    widest = Bounds.widest(STANDARD, ply)
     return Bounds(1, widest.high) if value > 0 else Bounds(widest.low, -1)
 
 

@@ -13,7 +13,7 @@ from c4book.builds.manifest import Run
 from c4book.builds.reader import BOOK, Build
 from c4book.builds.writer import Writer, writing
 from c4book.progress import Progress, no_progress
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
 
 
 class Results(NamedTuple):
@@ -49,7 +49,7 @@ def write_book(writer: Writer, progress: Progress) -> Built:
     total = build.rows(build.shards())
     tallies = np.zeros((build.identity.depth + 1, len(Results._fields)), np.int64)
 
-    def batches() -> Iterator[tuple[Boards, Values]]:
+    def batches() -> Iterator[tuple[Bitboards, Values]]:
         for ply in build.identity.plies:
             for keys, values in build.values(build.shards(ply)):
                 yield keys, values

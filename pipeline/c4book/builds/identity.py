@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from c4book.book import Header
 from c4book.book.index import deepest_book
 from c4solver import GameOverError, InputError, Position
-from c4solver.geometry import HEIGHT, WIDTH
+from c4solver.geometry import STANDARD
 
 DEFAULT_DEPTH = 10
 
@@ -17,12 +17,14 @@ class Identity:
     depth: int
     exact: bool = False
     root: str = ""
-    width: int = WIDTH
-    height: int = HEIGHT
+    width: int = STANDARD.width
+    height: int = STANDARD.height
 
     def __post_init__(self) -> None:
-        if (self.width, self.height) != (WIDTH, HEIGHT):
-            raise InputError(f"the board is {self.width}x{self.height}, and this version plays {WIDTH}x{HEIGHT}")
+        if (self.width, self.height) != (STANDARD.width, STANDARD.height):
+            raise InputError(
+                f"the board is {self.width}x{self.height}, and this version plays {STANDARD.width}x{STANDARD.height}"
+            )
         if self.position.finished:
             raise GameOverError(f'the game is over after the root "{self.root}"')
         deepest = deepest_book(len(self.root))

@@ -16,7 +16,8 @@ from c4book import arrow
 from c4book.book import Values
 from c4book.builds.shards import Listing, Shard
 from c4solver import bitboard
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 
 SCHEMA = pa.schema(
     [
@@ -35,14 +36,14 @@ _SEAL = "sha256:"
 _BLANK = "0" * 64
 
 
-def table_of(shard: Shard, listing: Listing, values: Values, nodes: Boards) -> pa.Table:
+def table_of(shard: Shard, listing: Listing, values: Values, nodes: Bitboards) -> pa.Table:
     """A shard's rows. `values` are scores if the build is exact, and otherwise their signs."""
     columns = {
         "key": listing.keys,
         "moves": arrow.move_strings(shard.identity.root, listing.orders),
         "outcome": arrow.outcomes(values),
         "score": arrow.scores(values, shard.identity.exact),
-        "symmetric": listing.keys == bitboard.mirror(listing.keys),
+        "symmetric": listing.keys == bitboard.mirror(STANDARD, listing.keys),
         "nodes": nodes,
     }
     return pa.table(columns, SCHEMA)

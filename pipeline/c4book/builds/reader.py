@@ -14,7 +14,7 @@ from c4book.builds.errors import DamagedBuildError, NotABuildError, UnfinishedBu
 from c4book.builds.folder import FileInfo, Folder
 from c4book.builds.manifest import Manifest
 from c4book.builds.shards import Shard
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
 
 Result = TypeVar("Result")
 
@@ -95,7 +95,7 @@ class Build:
         """`table` for each shard in turn, with a few read ahead."""
         return _read_ahead(lambda shard: self.table(shard, columns), shards)
 
-    def values(self, shards: Iterable[Shard]) -> Iterator[tuple[Boards, Values]]:
+    def values(self, shards: Iterable[Shard]) -> Iterator[tuple[Bitboards, Values]]:
         """The keys and values of each shard in turn: scores if the build is exact, and otherwise -1, 0 and 1."""
         exact = self.identity.exact
         for table in self.tables(shards, ["key", parquet.value_column(exact)]):

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from c4book.book.index import all_colourings
 from c4book.builds.identity import Identity
 from c4solver import Position, bitboard
-from c4solver.bitboard import Boards
-from c4solver.geometry import BOARD, COLUMNS
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 
 _LARGEST_SHARD = 1 << 16
 _FEW_BOARDS = 32
@@ -43,7 +43,7 @@ class Shard(NamedTuple):
 class Listing(NamedTuple):
     """A shard's positions. `orders` has a row of columns for each: moves that lead there from the root."""
 
-    keys: Boards
+    keys: Bitboards
     orders: NDArray[np.uint8]
 
 
@@ -76,21 +76,21 @@ def positions(shard: Shard) -> Listing:
     """The positions of a shard, in an order in which neighbours are alike."""
     mover, discs, orders, _ = _reachable(shard)
     unfinished = _unfinished(mover, discs)
-    return Listing(bitboard.key(mover, discs)[unfinished], orders[unfinished])
+    return Listing(bitboard.key(STANDARD, mover, discs)[unfinished], orders[unfinished])
 
 
 def census(shard: Shard) -> Census:
     mover, discs, _, paired = _reachable(shard)
     unfinished = _unfinished(mover, discs)
-    to_search = unfinished & (bitboard.winning_moves(mover, discs) == 0)
+    to_search = unfinished & (bitboard.winning_moves(STANDARD, mover, discs) == 0)
     return Census(int(unfinished.sum()), int(to_search.sum()), len(mover) + int(paired.sum()))
 
 
-def _unfinished(mover: Boards, discs: Boards) -> NDArray[np.bool_]:
-    return np.asarray((bitboard.fours(mover ^ discs) == 0) & (discs != BOARD))
+def _unfinished(mover: Bitboards, discs: Bitboards) -> NDArray[np.bool_]:
+    return np.asarray((bitboard.fours(STANDARD, mover ^ discs) == 0) & (discs != STANDARD.all_cells))
 
 
-def _reachable(shard: Shard) -> tuple[Boards, Boards, NDArray[np.uint8], NDArray[np.bool_]]:
+def _reachable(shard: Shard) -> tuple[Bitboards, Bitboards, NDArray[np.uint8], NDArray[np.bool_]]:
     """The shard's boards that a game reaches, how it does, and which of them also stand for their mirror."""
     from c4book.orders import move_orders
 
@@ -98,11 +98,11 @@ def _reachable(shard: Shard) -> tuple[Boards, Boards, NDArray[np.uint8], NDArray
     count = shard.ply - root.ply
     root_mover = root.opponent if count % 2 else root.mover
     mover, discs = _paint(shard, root, root_mover)
-    possible = bitboard.fours(mover) == 0
+    possible = bitboard.fours(STANDARD, mover) == 0
     reached, orders = move_orders(mover[possible], discs[possible], root.discs, count)
     mover, discs, orders = mover[possible][reached], discs[possible][reached], orders[reached]
 
-    twin, twin_discs = bitboard.mirror(mover), bitboard.mirror(discs)
+    twin, twin_discs = bitboard.mirror(STANDARD, mover), bitboard.mirror(STANDARD, discs)
     paired = (twin != mover) | (twin_discs != discs)
     if root != root.mirror():
         paired &= (twin_discs & root.discs == root.discs) & (twin & root.discs == root_mover)
@@ -111,7 +111,7 @@ def _reachable(shard: Shard) -> tuple[Boards, Boards, NDArray[np.uint8], NDArray
     return mover[first], discs[first], orders[first], paired[first]
 
 
-def _paint(shard: Shard, root: Position, root_mover: int) -> tuple[Boards, Boards]:
+def _paint(shard: Shard, root: Position, root_mover: int) -> tuple[Bitboards, Bitboards]:
     """The boards that have the shard's numbers, as the mover's discs and all discs."""
     shapes, colourings = _shapes(root, shard.ply), all_colourings(shard.ply - root.ply)
     shape, colouring = np.divmod(np.arange(shard.boards.start, shard.boards.stop), len(colourings))
@@ -130,10 +130,10 @@ def _numbers(identity: Identity, ply: int) -> range:
 
 
 @lru_cache(maxsize=64)
-def _shapes(root: Position, ply: int) -> Boards:
+def _shapes(root: Position, ply: int) -> Bitboards:
     """Ascending. Under a symmetric root, a shape stands for its mirror too."""
     shapes = np.array([root.discs], np.int64)
     for _ in range(ply - root.ply):
-        landings = np.array([bitboard.drop(shapes, column) for column in COLUMNS])
+        landings = np.array([bitboard.drop(STANDARD, shapes, column) for column in STANDARD.columns])
         shapes = np.unique((shapes | landings)[landings != 0])
-    return shapes[shapes <= bitboard.mirror(shapes)] if root == root.mirror() else shapes
+    return shapes[shapes <= bitboard.mirror(STANDARD, shapes)] if root == root.mirror() else shapes

@@ -12,6 +12,7 @@ from c4book.builds.shards import Shard
 from c4book.checks.report import Faults, Report
 from c4book.progress import Progress
 from c4solver import IllegalMoveError, bitboard
+from c4solver.geometry import STANDARD
 
 
 def check_files(build: Build, report: Report, progress: Progress) -> Book | None:
@@ -79,9 +80,11 @@ def _misdescribed(table: pa.Table, shard: Shard) -> np.ndarray:
         return ~_untrue(pc.equal(table["moves"], error.moves))
     right = pc.and_(
         pc.starts_with(table["moves"], shard.identity.root),
-        pc.equal(table["symmetric"], keys == bitboard.mirror(keys)),
+        pc.equal(table["symmetric"], keys == bitboard.mirror(STANDARD, keys)),
     )
-    return np.asarray(_untrue(right) | (bitboard.key(mover, discs) != keys) | (np.bitwise_count(discs) != shard.ply))
+    return np.asarray(
+        _untrue(right) | (bitboard.key(STANDARD, mover, discs) != keys) | (np.bitwise_count(discs) != shard.ply)
+    )
 
 
 def _untrue(truths: pa.ChunkedArray) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from c4solver import Position
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
 
 
 class Finding(NamedTuple):
@@ -35,7 +35,7 @@ class Faults:
     def __init__(self) -> None:
         self._found: dict[str, tuple[int, int]] = {}
 
-    def add(self, kind: str, keys: Boards) -> None:
+    def add(self, kind: str, keys: Bitboards) -> None:
         if len(keys):
             count, first = self._found.get(kind, (0, int(keys[0])))
             self._found[kind] = count + len(keys), first

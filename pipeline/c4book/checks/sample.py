@@ -9,7 +9,8 @@ from c4book.book import Book
 from c4book.checks.report import Faults, Report
 from c4book.progress import Progress
 from c4solver import SearchStoppedError, Solver, Stop, bitboard
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 
 # Unless a size is asked for, the sample is as much of this many positions as is proved in this time.
 _SECONDS = 10
@@ -26,7 +27,7 @@ def check_sample(
         solver.warm_up()
     stop = Stop(_SECONDS if size is None else None)
 
-    def agrees(key: Boards) -> bool | None:
+    def agrees(key: Bitboards) -> bool | None:
         if stop.is_set():
             return None
         try:
@@ -57,13 +58,13 @@ def check_sample(
     report.not_covered.append("The second search shares the rules of the game and the table's code with the first.")
 
 
-def _draw(book: Book, size: int, seed: int) -> tuple[Boards, int]:
+def _draw(book: Book, size: int, seed: int) -> tuple[Bitboards, int]:
     """Deepest positions without a win at once, drawn evenly and in random order; and how many such there are."""
     random, count = np.random.default_rng(seed), 0
     drawn, tickets = np.zeros(0, np.int64), np.zeros(0)
     for keys, _ in book.batches(book.depth):
-        mover, discs = bitboard.decode(keys)
-        keys = keys[(bitboard.winning_moves(mover, discs) | bitboard.fours(mover ^ discs)) == 0]
+        mover, discs = bitboard.decode(STANDARD, keys)
+        keys = keys[(bitboard.winning_moves(STANDARD, mover, discs) | bitboard.fours(STANDARD, mover ^ discs)) == 0]
         count += len(keys)
         drawn, tickets = np.concatenate([drawn, keys]), np.concatenate([tickets, random.random(len(keys))])
         if len(drawn) > 2 * size:

@@ -7,8 +7,8 @@ from c4book.checks.published import Tally
 from c4book.checks.report import Faults, Report
 from c4book.progress import Progress
 from c4solver import Bounds, Position, bitboard
-from c4solver.bitboard import Boards
-from c4solver.geometry import BOARD, COLUMNS
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 from c4solver.scores import win_now
 
 
@@ -21,7 +21,7 @@ def check_tree(book: Book, report: Report, progress: Progress) -> dict[int, Tall
     coverage, logic, tallies = Faults(), Faults(), {}
     reached = np.zeros(book.index.size, np.bool_)
 
-    def reach(keys: Boards) -> Values:
+    def reach(keys: Bitboards) -> Values:
         reached[book.index.slots(keys)] = True
         values = book.get_many(keys)
         coverage.add("moves that lead to a missing position", keys[values == ABSENT])
@@ -32,27 +32,29 @@ def check_tree(book: Book, report: Report, progress: Progress) -> dict[int, Tall
     progress("check", done, total)
     for ply in book.plies:
         for _, boards in book.index.boards(ply):
-            twins = bitboard.mirror(boards)
+            twins = bitboard.mirror(STANDARD, boards)
             unequal = book.get_many(boards) != book.get_many(twins)
             logic.add("boards that differ from their mirror", np.minimum(boards, twins)[unequal])
-        tallies[ply], win = np.zeros(len(Tally._fields), np.int64), win_now(ply) if book.exact else 1
+        tallies[ply], win = np.zeros(len(Tally._fields), np.int64), win_now(STANDARD, ply) if book.exact else 1
         for keys, values in book.batches(ply):
             coverage.add("positions that no move leads to", keys[~reached[book.index.slots(keys)]])
-            mover, discs = bitboard.decode(keys)
-            wins = bitboard.winning_moves(mover, discs)
+            mover, discs = bitboard.decode(STANDARD, keys)
+            wins = bitboard.winning_moves(STANDARD, mover, discs)
             if ply < book.depth:
                 best = np.where(wins, win, ABSENT)
-                for column in COLUMNS:
-                    landing = bitboard.drop(discs, column)
+                for column in STANDARD.columns:
+                    landing = bitboard.drop(STANDARD, discs, column)
                     played = np.flatnonzero(landing & ~wins)
                     after = (discs | landing)[played]
                     value = np.zeros(len(played), np.int8)
-                    value[after != BOARD] = -reach(bitboard.key((mover ^ discs)[played], after)[after != BOARD])
+                    value[after != STANDARD.all_cells] = -reach(
+                        bitboard.key(STANDARD, (mover ^ discs)[played], after)[after != STANDARD.all_cells]
+                    )
                     best[played] = np.maximum(best[played], value)
                 logic.add("values that do not follow from their children's", keys[values != best])
             else:
                 # Without a win at once, the earliest is with the mover's next disc but one.
-                low, high = (Bounds.widest(ply).low, win_now(ply + 2)) if book.exact else (-1, 1)
+                low, high = (Bounds.widest(STANDARD, ply).low, win_now(STANDARD, ply + 2)) if book.exact else (-1, 1)
                 wrong = np.where(wins, values != win, (values < low) | (values > high))
                 logic.add("values of the deepest ply that the board rules out", keys[wrong])
             tallies[ply] += len(values), (values > 0).sum(), (values == 0).sum(), values.sum()

@@ -11,8 +11,8 @@ from c4book.exports.formats import ExportError, ForeignFileError, Records, Selec
 from c4book.exports.records import plies_of, possible, read_file, require
 from c4book.exports.spelling import Spelling
 from c4solver import bitboard
-from c4solver.bitboard import Boards
-from c4solver.geometry import STRIDE, WIDTH
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 from c4solver.scores import win_now
 
 _LARGEST_FILE = 1 << 26
@@ -32,12 +32,12 @@ class Layout:
 
     @property
     def key_bytes(self) -> int:
-        return (2 * self.ply + WIDTH + 1) // 8
+        return (2 * self.ply + STANDARD.width + 1) // 8
 
     def write(self, selection: Selection, path: Path) -> Written:
         batches = []
         for _, keys, values in selection.batches():
-            listed = values < (win_now(self.ply) if self.distances else 1)
+            listed = values < (win_now(STANDARD, self.ply) if self.distances else 1)
             batches.append((keys[listed], values[listed]))
         count = sum(len(keys) for keys, _ in batches)
         if count != self.positions:
@@ -49,10 +49,10 @@ class Layout:
         path.write_bytes(records.data)
         return Written(len(records))
 
-    def encode(self, boards: Boards, values: Values) -> NDArray[np.uint8]:
+    def encode(self, boards: Bitboards, values: Values) -> NDArray[np.uint8]:
         """The sorted records, a row of bytes each. Of a board's two orientations, the one that sorts first is kept."""
         # BitBully compares keys as signed 32-bit numbers.
-        own, mirrored = ((_spell(side) << 1).astype(np.int32) for side in (boards, bitboard.mirror(boards)))
+        own, mirrored = ((_spell(side) << 1).astype(np.int32) for side in (boards, bitboard.mirror(STANDARD, boards)))
         spare = np.maximum(own, mirrored)
         padding = np.flatnonzero(own != mirrored)
         padding = padding[np.argsort(spare[padding])[: self.padding]] if self.padding else padding[:0]
@@ -87,15 +87,15 @@ class Layout:
         require(valid & possible(boards, values), path, kind)
         return Records(boards, values.astype(np.int8))
 
-    def _boards(self, keys: Boards) -> Boards:
+    def _boards(self, keys: Bitboards) -> Bitboards:
         """Reads keys from the left: two bits for a disc, or one for the top of a column."""
         boards, cell = np.zeros_like(keys), np.zeros(len(keys), np.uint8)
         rest = (keys << (32 - 8 * self.key_bytes)).astype(np.uint32)
-        for _ in range(self.ply + WIDTH):
+        for _ in range(self.ply + STANDARD.width):
             word = (rest >> 30).astype(np.uint8)
             is_disc = word >> 1
             boards |= (word != 0b11).astype(np.int64) << cell
-            cell = np.where(is_disc, cell + 1, (cell // STRIDE + 1) * STRIDE)
+            cell = np.where(is_disc, cell + 1, (cell // STANDARD.stride + 1) * STANDARD.stride)
             rest <<= 1 + is_disc
         return boards
 

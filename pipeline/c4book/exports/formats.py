@@ -10,8 +10,8 @@ from typing import NamedTuple
 from c4book.book import Book, Values
 from c4book.progress import Progress, no_progress
 from c4solver import InputError
-from c4solver.bitboard import Boards
-from c4solver.geometry import CELLS
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 
 
 class ExportError(InputError):
@@ -30,7 +30,7 @@ class Selection:
     plies: range
     progress: Progress = no_progress
 
-    def batches(self, stage: str = "export") -> Iterator[tuple[int, Boards, Values]]:
+    def batches(self, stage: str = "export") -> Iterator[tuple[int, Bitboards, Values]]:
         """The ply, keys and values of each batch, shallowest first."""
         done = 0
         self.progress(stage, done, self._size)
@@ -54,7 +54,7 @@ class Written(NamedTuple):
 class Records(NamedTuple):
     """What another program's book says: a value for the mover on each encoded board."""
 
-    boards: Boards
+    boards: Bitboards
     values: Values
 
 
@@ -76,7 +76,7 @@ class Format:
     """A position that it lacks counts as a win."""
     lookahead: int = 0
     """It needs the book to reach this many plies further."""
-    deepest: int = CELLS
+    deepest: int = STANDARD.cell_count
 
     @property
     def needs(self) -> str:

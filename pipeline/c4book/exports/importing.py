@@ -19,7 +19,8 @@ from c4book.files import atomic_output, refuse_own_input
 from c4book.orders import move_orders
 from c4book.progress import Progress, no_progress
 from c4solver import bitboard
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 from c4solver.scores import win_now
 
 _BATCH = 1 << 16
@@ -81,9 +82,13 @@ def _compare(form: Format, records: Records, book: Book, progress: Progress) -> 
     def differ(theirs: Values, ours: Values) -> np.ndarray:
         return np.asarray(theirs != ours if form.exact and book.exact else np.sign(theirs) != np.sign(ours))
 
-    def rows(boards: Boards, theirs: Values, ours: Values, verdicts: pa.Array) -> pa.RecordBatch:
+    def rows(boards: Bitboards, theirs: Values, ours: Values, verdicts: pa.Array) -> pa.RecordBatch:
         plies = plies_of(boards)
-        position = [plies.astype(np.int8), bitboard.key(*bitboard.decode(boards)), _moves(boards, plies)]
+        position = [
+            plies.astype(np.int8),
+            bitboard.key(STANDARD, *bitboard.decode(STANDARD, boards)),
+            _moves(boards, plies),
+        ]
         values = [outcomes(theirs), scores(theirs, form.exact), outcomes(ours), scores(ours, book.exact)]
         return pa.record_batch([*position, *values, verdicts], _SCHEMA)
 
@@ -94,23 +99,23 @@ def _compare(form: Format, records: Records, book: Book, progress: Progress) -> 
         ours = book.get_many(boards)
         verdicts = pa.array(["agrees", "differs", "unchecked"]).take(np.where(ours == ABSENT, 2, differ(theirs, ours)))
         yield rows(boards, theirs, ours, verdicts)
-        listed[book.index.slots(bitboard.key(*bitboard.decode(boards[ours != ABSENT])))] = True
+        listed[book.index.slots(bitboard.key(STANDARD, *bitboard.decode(STANDARD, boards[ours != ABSENT])))] = True
         progress("import", start + len(boards), len(records.boards))
 
     if form.complete and form.ply and form.ply in book.plies:
         for keys, ours in book.batches(form.ply):
-            implied = np.full_like(ours, win_now(form.ply))
+            implied = np.full_like(ours, win_now(STANDARD, form.ply))
             missing = ~listed[book.index.slots(keys)] & differ(implied, ours)
             if missing.any():
                 yield rows(keys[missing], implied[missing], ours[missing], pa.repeat("missing", int(missing.sum())))
 
 
-def _moves(boards: Boards, plies: Boards) -> pa.Array:
+def _moves(boards: Bitboards, plies: Bitboards) -> pa.Array:
     """A move string for each board, or null if no game reaches it."""
     strings, places = [], np.full(len(boards), -1)
     for ply in np.unique(plies).tolist():
         chosen = np.flatnonzero(plies == ply)
-        reached, orders = move_orders(*bitboard.decode(boards[chosen]), 0, ply)
+        reached, orders = move_orders(*bitboard.decode(STANDARD, boards[chosen]), 0, ply)
         places[chosen[reached]] = places.max() + 1 + np.arange(reached.sum())
         strings.append(move_strings("", orders[reached]))
     return pa.concat_arrays(strings).take(pa.array(places, mask=places < 0))

@@ -10,9 +10,9 @@ from c4book.book import Values
 from c4book.exports.formats import Selection, Written
 from c4book.exports.spelling import Spelling
 from c4solver import bitboard
-from c4solver.bitboard import Boards
-from c4solver.geometry import HEIGHT, WIDTH
-from c4solver.scores import MAX_SCORE, win_now
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
+from c4solver.scores import win_now
 
 # The table sizes that the solver loads: for each L, the first prime above 2^L.
 SIZES = {21: 2097169, 22: 4194319, 23: 8388617, 24: 16777259, 25: 33554467, 26: 67108879, 27: 134217757}
@@ -21,8 +21,8 @@ _CHUNK = 1 << 20
 _spell = Spelling(3, mover="1", opponent="2")
 
 
-def pons_keys(boards: Boards) -> Boards:
-    return np.minimum(_spell(boards), _spell(bitboard.mirror(boards))) // 3
+def pons_keys(boards: Bitboards) -> Bitboards:
+    return np.minimum(_spell(boards), _spell(bitboard.mirror(STANDARD, boards))) // 3
 
 
 def write(selection: Selection, path: Path) -> Written:
@@ -35,10 +35,10 @@ def write(selection: Selection, path: Path) -> Written:
     table = np.zeros(size, np.int64 if width > 2 else np.int32)
     for ply, keys, scores, needed in _entries(selection, "export"):
         quotients, slots = np.divmod(keys[needed | roomy], size)
-        values = scores[needed | roomy] + MAX_SCORE + 1
+        values = scores[needed | roomy] + STANDARD.max_score + 1
         np.maximum.at(table, slots, (((ply << 8 * width | (mask - quotients)) << 8) | values).astype(table.dtype))
     with path.open("wb") as file:
-        file.write(bytes([WIDTH, HEIGHT, depth, width, 1, log_size]))
+        file.write(bytes([STANDARD.width, STANDARD.height, depth, width, 1, log_size]))
         for start in range(0, size, _CHUNK):
             entries = table[start : start + _CHUNK]
             slots, stored = np.flatnonzero(entries), np.zeros(len(entries), f"<u{width}")
@@ -49,15 +49,15 @@ def write(selection: Selection, path: Path) -> Written:
     return Written(int(np.count_nonzero(table)), dropped)
 
 
-def _entries(selection: Selection, stage: str) -> Iterator[tuple[int, Boards, Values, NDArray[np.bool_]]]:
+def _entries(selection: Selection, stage: str) -> Iterator[tuple[int, Bitboards, Values, NDArray[np.bool_]]]:
     """The solver needs no position whose mover wins at once or loses to the next disc: it never looks one up."""
     for ply, keys, scores in selection.batches(stage):
-        yield ply, pons_keys(keys), scores, (scores != win_now(ply)) & (scores != -win_now(ply + 1))
+        yield ply, pons_keys(keys), scores, (scores != win_now(STANDARD, ply)) & (scores != -win_now(STANDARD, ply + 1))
 
 
 def _key_bytes(size: int, depth: int) -> int:
     """The fewest stored bytes that, together with the slot, tell all keys apart; 0 if the table is too small."""
-    return next((width for width in _KEY_BYTES if size * 256**width >= 3 ** (depth + WIDTH - 1)), 0)
+    return next((width for width in _KEY_BYTES if size * 256**width >= 3 ** (depth + STANDARD.width - 1)), 0)
 
 
 def _best_size(selection: Selection) -> tuple[int, int, bool]:

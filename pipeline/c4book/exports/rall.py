@@ -6,7 +6,7 @@ import numpy as np
 
 from c4book.exports.formats import ForeignFileError, Records, Selection, Written
 from c4book.exports.records import possible, read_file, require
-from c4solver.geometry import BOTTOM
+from c4solver.geometry import STANDARD
 
 _LARGEST_FILE = 1 << 30
 _COUNT_BYTES = 8
@@ -21,7 +21,7 @@ def write(selection: Selection, path: Path) -> Written:
         file.seek(_COUNT_BYTES)
         for _, keys, scores in selection.batches():
             records = np.empty(len(keys), _RECORD)
-            records["key"], records["score"] = keys - BOTTOM, scores
+            records["key"], records["score"] = keys - STANDARD.bottom, scores
             file.write(records.tobytes())
             count += len(records)
         file.seek(0)
@@ -37,6 +37,6 @@ def read(path: Path) -> Records:
             f"{path} is not {_KIND}, or not all of one: its size does not fit the count at its start"
         )
     records = np.frombuffer(data, _RECORD, offset=_COUNT_BYTES)
-    boards = records["key"] + BOTTOM
+    boards = records["key"] + STANDARD.bottom
     require(possible(boards, records["score"]), path, _KIND)
     return Records(boards, records["score"])

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from c4book.exports.formats import ForeignFileError
 from c4solver import bitboard
-from c4solver.bitboard import Boards
-from c4solver.geometry import BOARD
-from c4solver.scores import MAX_SCORE, win_now
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
+from c4solver.scores import win_now
 from c4solver.sizes import format_size
 
 _BATCH = 1 << 16
@@ -32,29 +32,31 @@ def read_file(path: Path, largest: int) -> bytes:
     return data
 
 
-def plies_of(boards: Boards) -> Boards:
-    return np.bitwise_count(bitboard.decode(boards)[1]).astype(np.int64)
+def plies_of(boards: Bitboards) -> Bitboards:
+    return np.bitwise_count(bitboard.decode(STANDARD, boards)[1]).astype(np.int64)
 
 
-def unfinished(boards: Boards) -> NDArray[np.bool_]:
+def unfinished(boards: Bitboards) -> NDArray[np.bool_]:
     """Which numbers encode a board on which the sides have taken turns and the game goes on."""
-    mover, discs = bitboard.decode(boards)
+    mover, discs = bitboard.decode(STANDARD, boards)
     return np.asarray(
-        (bitboard.encode(mover, discs) == boards)
+        (bitboard.encode(STANDARD, mover, discs) == boards)
         & (np.bitwise_count(mover) == np.bitwise_count(discs) // 2)
-        & ((bitboard.fours(mover) | bitboard.fours(mover ^ discs)) == 0)
-        & (discs != BOARD)
+        & ((bitboard.fours(STANDARD, mover) | bitboard.fours(STANDARD, mover ^ discs)) == 0)
+        & (discs != STANDARD.all_cells)
     )
 
 
-def possible(boards: Boards, scores: NDArray[np.signedinteger]) -> NDArray[np.bool_]:
+def possible(boards: Bitboards, scores: NDArray[np.signedinteger]) -> NDArray[np.bool_]:
     """Which of these are unfinished boards with a score that such a board can have."""
-    valid = (scores >= -MAX_SCORE) & (scores <= MAX_SCORE)
+    valid = (scores >= -STANDARD.max_score) & (scores <= STANDARD.max_score)
     for start in range(0, len(boards), _BATCH):
         part = slice(start, start + _BATCH)
         plies = plies_of(boards[part])
         valid[part] &= (
-            unfinished(boards[part]) & (scores[part] <= win_now(plies)) & (scores[part] >= -win_now(plies + 1))
+            unfinished(boards[part])
+            & (scores[part] <= win_now(STANDARD, plies))
+            & (scores[part] >= -win_now(STANDARD, plies + 1))
         )
     return valid
 

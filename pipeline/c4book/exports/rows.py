@@ -11,15 +11,19 @@ from c4book.book import ABSENT, Book
 from c4book.exports.formats import ExportError, Selection
 from c4book.orders import move_orders
 from c4solver import Position, bitboard
-from c4solver.bitboard import Boards
-from c4solver.geometry import COLUMNS, WIDTH
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 
 # By the set of best columns, with a bit for each.
-_BEST = pa.array(["".join(str(c) for c in COLUMNS if bits >> (c - 1) & 1) or None for bits in range(1 << WIDTH)])
+_BEST = pa.array(
+    ["".join(str(c) for c in STANDARD.columns if bits >> (c - 1) & 1) or None for bits in range(1 << STANDARD.width)]
+)
 
 
 def schema(exact: bool) -> pa.Schema:
-    columns = [(f"score_{column}", pa.int8()) if exact else (f"outcome_{column}", pa.string()) for column in COLUMNS]
+    columns = [
+        (f"score_{column}", pa.int8()) if exact else (f"outcome_{column}", pa.string()) for column in STANDARD.columns
+    ]
     position = [("ply", pa.int8()), ("key", pa.int64()), ("moves", pa.string())]
     return pa.schema([*position, ("outcome", pa.string()), ("score", pa.int8()), ("best", pa.string()), *columns])
 
@@ -29,7 +33,9 @@ def rows(selection: Selection) -> Iterator[pa.RecordBatch]:
     book = selection.book
     for ply, keys, values in selection.batches():
         boards, orders = _replayable(book, keys, ply)
-        columns = book.columns_many(boards) if ply < book.depth else np.full((len(keys), WIDTH), ABSENT, np.int8)
+        columns = (
+            book.columns_many(boards) if ply < book.depth else np.full((len(keys), STANDARD.width), ABSENT, np.int8)
+        )
         best = np.packbits(columns == values[:, None], axis=1, bitorder="little").ravel()
         shown = scores if book.exact else outcomes
         yield pa.record_batch(
@@ -46,14 +52,14 @@ def rows(selection: Selection) -> Iterator[pa.RecordBatch]:
         )
 
 
-def _replayable(book: Book, keys: Boards, ply: int) -> tuple[Boards, NDArray[np.uint8]]:
+def _replayable(book: Book, keys: Bitboards, ply: int) -> tuple[Bitboards, NDArray[np.uint8]]:
     """Each position on the side that follows the root, which may be the key's mirror, and moves that lead there."""
     root = Position.from_moves(book.root)
     added = ply - root.ply
     root_mover = root.opponent if added % 2 else root.mover
     boards, orders = np.zeros_like(keys), np.zeros((len(keys), added), np.uint8)
-    for side in (keys, bitboard.mirror(keys)):
-        mover, discs = bitboard.decode(side)
+    for side in (keys, bitboard.mirror(STANDARD, keys)):
+        mover, discs = bitboard.decode(STANDARD, side)
         tried = np.flatnonzero((boards == 0) & (discs & root.discs == root.discs) & (mover & root.discs == root_mover))
         reached, found = move_orders(mover[tried], discs[tried], root.discs, added)
         boards[tried[reached]], orders[tried[reached]] = side[tried[reached]], found[reached]

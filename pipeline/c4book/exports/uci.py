@@ -10,11 +10,11 @@ import numpy as np
 from c4book.exports.formats import ForeignFileError, Records, Selection, Written
 from c4book.exports.records import read_file, unfinished
 from c4solver import Outcome, bitboard
-from c4solver.geometry import BOARD, BOTTOM, CELLS, cell, cells_of
+from c4solver.geometry import STANDARD
 from c4solver.grid import UCI_NAMES
 
 _LARGEST_FILE = 1 << 26
-_BITS = np.array([cell(column, row) for column, row in cells_of(BOARD)])
+_BITS = np.array([STANDARD.cell(column, row) for column, row in STANDARD.cells_of(STANDARD.all_cells)])
 _MARKS = {"x", "o", "b"}
 _SIGNS = {Outcome.of(sign).value: sign for sign in (-1, 0, 1)}
 _OUTCOME_NAMES = ("class", "outcome", "result")
@@ -24,8 +24,10 @@ def write(selection: Selection, path: Path) -> Written:
     count = 0
     with path.open("w", newline="") as file:
         for _, keys, values in selection.batches():
-            first, discs = bitboard.decode(keys)
-            quiet = (bitboard.winning_moves(first, discs) | bitboard.winning_moves(first ^ discs, discs)) == 0
+            first, discs = bitboard.decode(STANDARD, keys)
+            quiet = (
+                bitboard.winning_moves(STANDARD, first, discs) | bitboard.winning_moves(STANDARD, first ^ discs, discs)
+            ) == 0
             marks = np.where(discs[quiet, None] & _BITS, np.where(first[quiet, None] & _BITS, "x", "o"), "b")
             for cells, value in zip(marks.tolist(), values[quiet].tolist(), strict=True):
                 file.write(f"{','.join(cells)},{Outcome.of(value)}\n")
@@ -36,13 +38,15 @@ def write(selection: Selection, path: Path) -> Written:
 def read(path: Path) -> Records:
     rows = list(_rows(path))
     if not rows:
-        raise ForeignFileError(f"{path} has no row of {CELLS} cells (x, o or b) and an outcome (win, draw or loss)")
+        raise ForeignFileError(
+            f"{path} has no row of {STANDARD.cell_count} cells (x, o or b) and an outcome (win, draw or loss)"
+        )
     lines, grids, signs = zip(*rows, strict=True)
-    marks = np.frombuffer("".join(grids).encode(), np.uint8).reshape(-1, CELLS)
+    marks = np.frombuffer("".join(grids).encode(), np.uint8).reshape(-1, STANDARD.cell_count)
     first, discs = (np.einsum("rc,c->r", held, _BITS) for held in (marks == ord("x"), marks != ord("b")))
     second_to_move = np.bitwise_count(discs) % 2 == 1
-    boards = bitboard.encode(first ^ discs * second_to_move, discs)
-    valid = unfinished(boards) & ((discs + BOTTOM) & discs == 0)
+    boards = bitboard.encode(STANDARD, first ^ discs * second_to_move, discs)
+    valid = unfinished(boards) & ((discs + STANDARD.bottom) & discs == 0)
     if not valid.all():
         raise ForeignFileError(
             f"{path}, line {lines[valid.argmin()]}: a disc floats, the sides have not taken turns, or the game is over"
@@ -63,9 +67,9 @@ def _rows(path: Path) -> Iterator[tuple[int, str, int]]:
         elif started or sum(field in _MARKS for field in fields) > 1:
             started = True
             *cells, outcome = [(fields[place : place + 1] or [""])[0] for place in places] if places else fields
-            if len(cells) != CELLS:
+            if len(cells) != STANDARD.cell_count:
                 raise ForeignFileError(
-                    f"{path}, line {line}: it has {len(fields)} fields, not {CELLS} cells and an outcome"
+                    f"{path}, line {line}: it has {len(fields)} fields, not {STANDARD.cell_count} cells and an outcome"
                 )
             if not _MARKS.issuperset(cells):
                 name, mark = next(pair for pair in zip(UCI_NAMES, cells, strict=True) if pair[1] not in _MARKS)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from c4book.labels.rows import BATCH_ROWS, Batch, DataFileError, find_position, no_such_column, read_lines
 from c4solver import InputError
-from c4solver.geometry import CELLS
+from c4solver.geometry import STANDARD
 from c4solver.grid import Discs
 from c4solver.notation import parse
 
@@ -78,7 +78,7 @@ def _by_content(split: list[Split], column: str | None) -> Layout | None:
     """The position is in the column with the given number, or else in the first 42."""
     if column is not None and not (column.isdigit() and int(column)):
         return None
-    position = list(range(CELLS)) if column is None else [int(column) - 1]
+    position = list(range(STANDARD.cell_count)) if column is None else [int(column) - 1]
     wide = [(number, delimiter, fields) for number, delimiter, fields in split if len(fields) > position[-1]]
     for number, delimiter, fields in wide:
         written = ",".join(fields[index] for index in position)

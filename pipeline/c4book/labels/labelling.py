@@ -24,13 +24,13 @@ from c4book.labels.rows import BATCH_ROWS, Batch, DataFileError, Format, cells, 
 from c4book.labels.writers import Labels, write_batches
 from c4book.progress import Progress, no_progress
 from c4solver import Colour, InputError, ZeroBasedError
-from c4solver.geometry import COLUMNS, WIDTH
+from c4solver.geometry import STANDARD
 from c4solver.grid import UCI_NAMES, read_uci
 from c4solver.notation import read_column
 
 MAX_REPORTED = 100
 
-_ADDED = ["outcome", "score", *(f"column_{column}" for column in COLUMNS), "best", "error"]
+_ADDED = ["outcome", "score", *(f"column_{column}" for column in STANDARD.columns), "best", "error"]
 _ADDED += ["move_is_best", "move_keeps_result"]
 _NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".zip", ".bz2", ".xz", ".zst", ".npy", ".npz", ".db", ".sqlite", ".feather")
 
@@ -123,7 +123,7 @@ class _Labeller:
         good = np.ones(count, np.bool_)
         good[list(faults)] = False
         found = score_many(mover[good], discs[good], True, self.exact, self.book, self.spread, show)
-        scores = Scores(np.full(count, ABSENT, np.int8), np.full((count, WIDTH), ABSENT, np.int8))
+        scores = Scores(np.full(count, ABSENT, np.int8), np.full((count, STANDARD.width), ABSENT, np.int8))
         scores.score[good], scores.columns[good] = found.score, found.columns
         added = _score_columns(scores, self.exact)
         if moves is not None:

@@ -13,7 +13,7 @@ from c4book.book import Book, encode_book
 from c4book.builds.reader import BOOK, Build
 from c4book.builds.shards import Shard
 from c4solver import InputError, Position, bitboard
-from c4solver.geometry import BOARD, COLUMNS
+from c4solver.geometry import STANDARD
 
 _PLAY = "struct(col tinyint, next_key bigint, outcome varchar, score tinyint)[]"
 _BOARD = """
@@ -49,20 +49,20 @@ def _book(build: Build, shards: list[Shard]) -> Book:
 
 
 def _keys(moves: pa.ChunkedArray) -> pa.Array:
-    return pa.array(bitboard.key(*replay(moves)))
+    return pa.array(bitboard.key(STANDARD, *replay(moves)))
 
 
 def _plays(book: Book, moves: pa.ChunkedArray) -> pa.Array:
     """For each position, a list of its legal moves."""
     mover, discs = replay(moves)
-    landings = np.column_stack([bitboard.drop(discs, column) for column in COLUMNS])
+    landings = np.column_stack([bitboard.drop(STANDARD, discs, column) for column in STANDARD.columns])
     rows, columns = np.nonzero(landings)
-    values = book.columns_many(bitboard.encode(mover, discs))[rows, columns]
+    values = book.columns_many(bitboard.encode(STANDARD, mover, discs))[rows, columns]
     waiting, after = (mover ^ discs)[rows], discs[rows] | landings[rows, columns]
-    over = (bitboard.fours(waiting ^ after) != 0) | (after == BOARD)
+    over = (bitboard.fours(STANDARD, waiting ^ after) != 0) | (after == STANDARD.all_cells)
     plays = {
         "col": pa.array(columns + 1, pa.int8()),
-        "next_key": pa.array(bitboard.key(waiting, after), mask=over),
+        "next_key": pa.array(bitboard.key(STANDARD, waiting, after), mask=over),
         "outcome": outcomes(values),
         "score": scores(values, book.exact),
     }
@@ -78,7 +78,7 @@ def _draw_keys(keys: pa.ChunkedArray) -> pa.Array:
     boards = []
     for key in keys.to_pylist():
         position = Position.from_key(key)
-        if bitboard.encode(position.mover, position.discs) != key:
+        if bitboard.encode(STANDARD, position.mover, position.discs) != key:
             raise InputError(f"{key} is not the key of a position: write a move string in quotes, as in board('4453')")
         boards.append(str(position))
     return pa.array(boards, pa.string())

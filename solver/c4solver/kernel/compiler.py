@@ -94,6 +94,19 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         pass
 
 
+class _GeometryType(numba.types.Dummy):  # type: ignore[misc]
+    pass
+
+
+_GEOMETRY = _GeometryType("geometry")
+numba.extending.register_model(_GeometryType)(numba.extending.models.OpaqueModel)
+numba.extending.typeof_impl.register(geometry.Geometry)(lambda *_: _GEOMETRY)
+for _name, _value in vars(geometry.STANDARD).items():
+    if isinstance(_value, int):
+        numba.extending.overload_attribute(_GeometryType, _name, inline="always")(
+            (lambda value: lambda _: lambda _: value)(_value)
+        )
+
 for _rule in {rule for module in _RULE_MODULES for _, rule in inspect.getmembers(module, inspect.isfunction)}:
     inline(_rule)
 inline(scores.win_now)

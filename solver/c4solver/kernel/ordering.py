@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from c4solver import features
-from c4solver.geometry import KEY_BITS, WIDTH
+from c4solver.geometry import STANDARD
 from c4solver.kernel.compiler import inline, subroutine
 from c4solver.kernel.intrinsics import (
     LANES,
@@ -38,7 +38,7 @@ def _compile(network: Network, offset: int) -> Callable[..., Lanes]:
         for plane in range(position_features):
             bits = planes[plane]
             while bits:
-                shared += row(weights, move_features + (1 + plane) * KEY_BITS + lowest_bit(bits))
+                shared += row(weights, move_features + (1 + plane) * STANDARD.key_bits + lowest_bit(bits))
                 bits &= bits - 1
         result = lanes_of(0)
         while wanted:
@@ -67,7 +67,7 @@ def learned_promise(weights: Pointer, mover: int, opponent: int, move: Lanes, be
 @inline
 def new_queue(promise: Lanes, wanted: int) -> Lanes:
     """The wanted moves, the most promising first and the more central of two equals. The low bits hold the lane."""
-    centrality = min(lane_numbers(), WIDTH - 1 - lane_numbers())
+    centrality = min(lane_numbers(), STANDARD.width - 1 - lane_numbers())
     unwanted = (wanted >> lane_numbers()) & 1 == 0
     return lane_numbers() - (promise * LANES + centrality) * LANES + unwanted * _NEVER
 

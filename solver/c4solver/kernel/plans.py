@@ -6,7 +6,7 @@ parity rules that out. Any other plan holds until few cells are left, which show
 """
 
 from c4solver.bitboard import and_above, and_below, fours, playable
-from c4solver.geometry import BOARD, CELLS, EVEN_ROWS, ODD_ROWS, row_cells
+from c4solver.geometry import STANDARD
 from c4solver.kernel.compiler import inline, subroutine
 from c4solver.kernel.intrinsics import bit_length, count, word
 from c4solver.kernel.spoiling import Board, Plan, dangerous_line, dangerous_tops, owned_before
@@ -14,7 +14,7 @@ from c4solver.kernel.spoiling import Board, Plan, dangerous_line, dangerous_tops
 _NO_PLAN = -1
 _IN_CONTROL = -1
 _STEPS = 5  # Longer plans are rare, and looking for them costs more than they save.
-_ROW_2, _ROWS_2_AND_4, _ROW_5 = row_cells(2), row_cells(2, 4), row_cells(5)
+_ROW_2, _ROWS_2_AND_4, _ROW_5 = STANDARD.row_cells(2), STANDARD.row_cells(2, 4), STANDARD.row_cells(5)
 
 
 @subroutine
@@ -23,21 +23,23 @@ def planned_score(defender: int, discs: int, wins: int, beta: int) -> int:
     first_player = int(count(discs)) & 1
     # To hold the defender below beta, the attacker must make four while at least `slack - 1` cells stay empty.
     slack = 2 * (1 - min(beta, 0)) - first_player
-    board = Board(defender, discs, wins, CELLS - count(discs) - (slack - 1))
-    covered = BOARD & ~discs & ~playable(discs)
+    board = Board(defender, discs, wins, STANDARD.cell_count - count(discs) - (slack - 1))
+    covered = STANDARD.all_cells & ~discs & ~playable(STANDARD, discs)
 
     # The second player is in control with claims on even rows alone.
-    score = beta - 1 if first_player else _score_in_control(board, covered & EVEN_ROWS, 0, beta)
+    score = beta - 1 if first_player else _score_in_control(board, covered & STANDARD.even_rows, 0, beta)
 
     # The first player needs one column of odd claims that the attacker can never fill: one with an odd threat.
     # The second player can afford such a column too, if another odd threat provides a spare move.
-    odd_threats = left = wins & ODD_ROWS & covered
+    odd_threats = left = wins & STANDARD.odd_rows & covered
     while left and score < beta:
         column = _column_of(_lowest(left))
         left &= ~column
         other = 0 if first_player else _lowest(odd_threats & ~column)
         if first_player or other:
-            score = _score_in_control(board, covered & (EVEN_ROWS ^ column) & ~and_below(other), other >> 1, beta)
+            score = _score_in_control(
+                board, covered & (STANDARD.even_rows ^ column) & ~and_below(STANDARD, other), other >> 1, beta
+            )
 
     # Out of control, a plan can still put off defeat. For the first player it may even hold a draw.
     if score < beta < first_player and _complete(board, Plan(0, 0, 0, 0, 0), slack, word(_STEPS)) != _NO_PLAN:
@@ -59,16 +61,16 @@ def _sure_score(board: Board, sure: int) -> int:
 
     Until then each of those lines lacks a sure cell, so that cell, its base and all above them are still empty.
     """
-    if not fours(board.defender | sure):
+    if not fours(STANDARD, board.defender | sure):
         return 0
-    unplayed = and_above((board.wins & sure) >> 1)
-    elsewhere = sure & ~and_below(unplayed)
+    unplayed = and_above(STANDARD, (board.wins & sure) >> 1)
+    elsewhere = sure & ~and_below(STANDARD, unplayed)
     empty = int(count(unplayed))
-    if fours(board.defender | (elsewhere & _ROW_2)):
+    if fours(STANDARD, board.defender | (elsewhere & _ROW_2)):
         empty += 6
-    elif fours(board.defender | (elsewhere & _ROWS_2_AND_4)):
+    elif fours(STANDARD, board.defender | (elsewhere & _ROWS_2_AND_4)):
         empty += 4
-    elif fours(board.defender | (sure & ~unplayed)):
+    elif fours(STANDARD, board.defender | (sure & ~unplayed)):
         empty += 2
     return empty >> 1
 
@@ -90,37 +92,43 @@ def _complete(board: Board, plan: Plan, slack: int, steps: int) -> int:
 
     # Give up the claims that keep the defender from blocking an upright line. In control, even ones can always go.
     if tops:
-        given_up = (tops << 1) & sure & EVEN_ROWS if in_control else 0
+        given_up = (tops << 1) & sure & STANDARD.even_rows if in_control else 0
         if not given_up:
             return _NO_PLAN
         return _complete(board, Plan(sure ^ given_up, uppers, pair, other_pair, spare), slack, steps)
 
-    empty, open_cells, support = BOARD ^ board.discs, playable(board.discs), and_below(line)
+    empty, open_cells, support = (
+        STANDARD.all_cells ^ board.discs,
+        playable(STANDARD, board.discs),
+        and_below(STANDARD, line),
+    )
     busy = pair | other_pair | uppers | (uppers >> 1) | spare
-    free = empty & ~busy & ~and_above((sure & ODD_ROWS if in_control else sure) >> 1)
+    free = empty & ~busy & ~and_above(STANDARD, (sure & STANDARD.odd_rows if in_control else sure) >> 1)
 
     # Claim a cell of the line, or a threat beneath it, and every second cell above.
     choices = 0 if in_control else (line | (board.wins & support)) & empty & ~open_cells
     while choices:
         cell = 1 << (bit_length(choices) - 1)
         choices ^= cell
-        rows = ODD_ROWS if cell & ODD_ROWS else EVEN_ROWS
-        claims = sure | (and_above(cell) & rows)
-        clash = (sure & _column_of(cell) & ~rows) | (busy & and_above(cell >> 1))
+        rows = STANDARD.odd_rows if cell & STANDARD.odd_rows else STANDARD.even_rows
+        claims = sure | (and_above(STANDARD, cell) & rows)
+        clash = (sure & _column_of(cell) & ~rows) | (busy & and_above(STANDARD, cell >> 1))
         if not clash and _empty_at_zugzwang(board, claims) <= slack:
             found = _complete(board, Plan(claims, uppers, pair, other_pair, spare), slack, steps)
             if found != _NO_PLAN:
                 return found
 
     # Claim an odd cell of the line and stay in control, by keeping the move beneath an odd threat as a spare.
-    odd_threats = board.wins & ODD_ROWS & (free << 1)
-    choices = line & ODD_ROWS & free & (free << 1) if in_control and odd_threats and not spare else 0
+    odd_threats = board.wins & STANDARD.odd_rows & (free << 1)
+    choices = line & STANDARD.odd_rows & free & (free << 1) if in_control and odd_threats and not spare else 0
     while choices:
         cell = _lowest(choices)
         choices ^= cell
         threat = _lowest(odd_threats & ~_column_of(cell))
-        if threat and not busy & and_above(cell >> 1):
-            claims = (sure & ~_column_of(cell) & ~and_below(threat)) | (and_above(cell) & ODD_ROWS)
+        if threat and not busy & and_above(STANDARD, cell >> 1):
+            claims = (sure & ~_column_of(cell) & ~and_below(STANDARD, threat)) | (
+                and_above(STANDARD, cell) & STANDARD.odd_rows
+            )
             found = _complete(board, Plan(claims, uppers, pair, other_pair, threat >> 1), slack, steps)
             if found != _NO_PLAN:
                 return found
@@ -139,7 +147,7 @@ def _complete(board: Board, plan: Plan, slack: int, steps: int) -> int:
 
     # Stack cells of the line on a line of the defender's: to get them, the attacker must let that one be filled.
     lowers = ((line & free) >> 1) & free
-    if not fours(owned_before(board, plan, line, support) | lowers):
+    if not fours(STANDARD, owned_before(board, plan, line, support) | lowers):
         return _NO_PLAN
     lowers = _lowest(lowers & board.wins) or lowers
     claims = sure & ~lowers & ~(lowers << 2)
@@ -149,18 +157,18 @@ def _complete(board: Board, plan: Plan, slack: int, steps: int) -> int:
 @inline
 def _empty_at_zugzwang(board: Board, sure: int) -> int:
     """The most cells that can be empty when only bases are left for the defender; 0 if that cannot happen."""
-    pending = int(count(and_above(sure >> 1)))
+    pending = int(count(and_above(STANDARD, sure >> 1)))
     if (pending ^ count(board.discs)) & 1:
         return pending
     # With so many cells left it is the attacker's turn, who can change that only by filling a column of odd claims.
-    if not sure & ODD_ROWS:
+    if not sure & STANDARD.odd_rows:
         return 0
     return pending - (3 if sure & _ROW_5 & ~(sure << 2) else 5)
 
 
 @inline
 def _column_of(cell: int) -> int:
-    return and_above(and_below(cell))
+    return and_above(STANDARD, and_below(STANDARD, cell))
 
 
 @inline

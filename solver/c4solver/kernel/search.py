@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from c4solver.bitboard import key, safe_moves, threats
-from c4solver.geometry import CELLS, FIRST_COLUMN, STRIDE
+from c4solver.geometry import STANDARD
 from c4solver.kernel.compiler import inline, subroutine
 from c4solver.kernel.intrinsics import (
     Lanes,
@@ -56,15 +56,15 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
     search.nodes[0] += 1
 
     # Neither side wins with its next disc, and only a double threat wins with the one after.
-    if ply >= CELLS - 2:
+    if ply >= STANDARD.cell_count - 2:
         return 0
-    if -win_now(ply + 3) >= beta:
-        return -win_now(ply + 3)
+    if -win_now(STANDARD, ply + 3) >= beta:
+        return -win_now(STANDARD, ply + 3)
     children = _children(mover, discs, moves)
     if children.legal & ~nonzero_lanes(children.replies):
-        return win_now(ply + 2)
-    if win_now(ply + 4) < beta:
-        return win_now(ply + 4)
+        return win_now(STANDARD, ply + 2)
+    if win_now(STANDARD, ply + 4) < beta:
+        return win_now(STANDARD, ply + 4)
 
     _prefetch(search.table, children)
     planned = beta - 1 if search.plain else _best_planned(mover, children, beta)
@@ -104,10 +104,12 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
 
 @inline
 def _children(mover: int, discs: int, moves: int) -> Children:
-    move = moves & (FIRST_COLUMN << (lane_numbers() * STRIDE))
+    move = moves & (STANDARD.first_column << (lane_numbers() * STANDARD.stride))
     after = discs | move
-    made = threats(mover | move, after)
-    return Children(nonzero_lanes(move), move, after, made, safe_moves(after, made), key(mover ^ discs, after))
+    made = threats(STANDARD, mover | move, after)
+    return Children(
+        nonzero_lanes(move), move, after, made, safe_moves(STANDARD, after, made), key(STANDARD, mover ^ discs, after)
+    )
 
 
 @inline

@@ -15,15 +15,15 @@ from typing import NamedTuple
 import numpy as np
 
 from c4solver.bitboard import and_above, and_below, fours, line_starts
-from c4solver.geometry import BOARD, UP, row_cells
+from c4solver.geometry import STANDARD
 from c4solver.kernel.compiler import inline
 from c4solver.kernel.intrinsics import count, lowest_bit
 from c4solver.lines import LINE_BITS, cells_on, lines_within
 
 _CELLS = cells_on(1 << np.arange(LINE_BITS, dtype=np.int64))
-_CELLS_AND_BELOW = and_below(_CELLS)
+_CELLS_AND_BELOW = and_below(STANDARD, _CELLS)
 # Low lines are the hardest to spoil. Looking at them first makes a hopeless plan fail soonest.
-_LOW, _MIDDLE, _HIGH = (lines_within(row_cells(*range(1, top + 1))) for top in (2, 4, 5))
+_LOW, _MIDDLE, _HIGH = (lines_within(STANDARD.row_cells(*range(1, top + 1))) for top in (2, 4, 5))
 
 
 class Board(NamedTuple):
@@ -51,7 +51,7 @@ def dangerous_line(board: Board, plan: Plan) -> int:
         # The attacker needs a turn for each of its cells, and someone must fill every cell beneath.
         too_slow = (2 * count(line & ~board.discs) - 1 > board.plies) | (count(support & ~board.discs) > board.plies)
         split = _holds(line, plan.pair) | _holds(line, plan.other_pair)
-        if not (too_slow | split | (fours(owned_before(board, plan, line, support)) != 0)):
+        if not (too_slow | split | (fours(STANDARD, owned_before(board, plan, line, support)) != 0)):
             return line
         lines ^= 1 << index
     return 0
@@ -65,7 +65,7 @@ def dangerous_tops(board: Board, plan: Plan) -> int:
     to stop the line earlier: its second disc is there already, or calls for the reply in a pair.
     """
     paired, bases = plan.pair | plan.other_pair, (plan.sure >> 1) | plan.spare
-    tops = line_starts(_reach(board, plan), UP) << 3
+    tops = line_starts(_reach(board, plan), STANDARD.up) << 3
     return tops & ((paired << 1) | (bases & ((board.discs | paired) << 2)))
 
 
@@ -78,7 +78,7 @@ def owned_before(board: Board, plan: Plan, line: int, support: int) -> int:
 @inline
 def _reach(board: Board, plan: Plan) -> int:
     """The cells that the attacker has or may get. Play never passes a sure cell that wins."""
-    return BOARD & ~(board.defender | plan.sure | and_above(board.wins & plan.sure))
+    return STANDARD.all_cells & ~(board.defender | plan.sure | and_above(STANDARD, board.wins & plan.sure))
 
 
 @inline

@@ -12,8 +12,8 @@ A word is written whole and says only what was proven. A race between threads ca
 
 from typing import NamedTuple
 
-from c4solver.bitboard import Bits, Boards
-from c4solver.geometry import KEY_BITS
+from c4solver.bitboard import Bitboards, Bits
+from c4solver.geometry import STANDARD
 from c4solver.kernel.compiler import inline
 from c4solver.kernel.intrinsics import (
     LANES,
@@ -34,7 +34,7 @@ UNBOUNDED = 32
 _FIELD_BITS = 5
 _FIELD = (1 << _FIELD_BITS) - 1
 _WORK_SHIFT, _KEY_SHIFT = 2 * _FIELD_BITS, 3 * _FIELD_BITS
-_KEY = (1 << KEY_BITS) - 1
+_KEY = (1 << STANDARD.key_bits) - 1
 _BIAS = 16
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15 - (1 << 64)
 
@@ -93,7 +93,7 @@ def remember(table: Table, key: int, low: int, high: int, nodes: int) -> None:
     store(advance(bucket, slot), (key << _KEY_SHIFT) | (work << _WORK_SHIFT) | (mover << _FIELD_BITS) | opponent)
 
 
-def contents(entries: Boards) -> tuple[Boards, Boards, Boards]:
+def contents(entries: Bitboards) -> tuple[Bitboards, Bitboards, Bitboards]:
     """The key and the lowest and highest score of each position in a table."""
     used = entries[entries != 0]
     return (used >> _KEY_SHIFT) & _KEY, *_bounds(used)

@@ -6,7 +6,7 @@ are only hints. If one is lost, two threads do the same work.
 
 import numpy as np
 
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
 from c4solver.kernel.compiler import inline
 from c4solver.kernel.intrinsics import LANES, Pointer, advance, load, store
 
@@ -15,7 +15,7 @@ _MARK_COUNT = 1021  # a prime, so that every column of a key bears on its place
 _SHARED_BELOW_PLY = 22  # Later subtrees are too small to be worth sharing.
 
 
-def new_team(threads: int = 1, nodes: int = 1 << 62) -> Boards:
+def new_team(threads: int = 1, nodes: int = 1 << 62) -> Bitboards:
     """Each thread stops after so many nodes."""
     team = np.zeros(_MARKS + (_MARK_COUNT if threads > 1 else 0), np.int64)
     team[_NODE_LIMIT], team[_SHARED_BELOW] = nodes, _SHARED_BELOW_PLY if threads > 1 else 0
@@ -23,7 +23,7 @@ def new_team(threads: int = 1, nodes: int = 1 << 62) -> Boards:
 
 
 @inline
-def set_node_limit(team: Boards, nodes: int) -> None:
+def set_node_limit(team: Bitboards, nodes: int) -> None:
     team[_NODE_LIMIT] = nodes
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
 from c4solver.kernel.compiler import entry_point
 from c4solver.kernel.intrinsics import LANES
 from c4solver.kernel.narrowing import ENGINE, narrow
@@ -12,7 +12,7 @@ from c4solver.kernel.team import set_node_limit
 
 @entry_point(f"({ENGINE}, int64[:, ::1], int64[:, ::1])")
 def try_each(
-    table: Boards, weights: NDArray[np.int16], plain: bool, team: Boards, tests: Boards, found: Boards
+    table: Bitboards, weights: NDArray[np.int16], plain: bool, team: Bitboards, tests: Bitboards, found: Bitboards
 ) -> None:
     """For each row of mover, discs, beta and node limit, finds the row of low, high and nodes."""
     for row in range(len(tests)):

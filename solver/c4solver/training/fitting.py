@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from c4solver import features
-from c4solver.bitboard import Boards
-from c4solver.geometry import KEY_BITS, WIDTH
+from c4solver.bitboard import Bitboards
+from c4solver.geometry import STANDARD
 from c4solver.network import LARGE, SMALL, SMALL_FROM_PLY, Network
 from c4solver.training.sampling import moves_of
 from c4solver.training.trials import Trials
@@ -72,7 +72,7 @@ def _fit_one(network: Network, trials: Trials, steps: int, random: np.random.Gen
     return np.vstack([rows, layers.output * _OUTPUT_SCALE]).round().astype(np.int64).astype(np.int16)
 
 
-def _inputs(network: Network, trials: Trials, move: Boards) -> tuple[NDArray[np.uint8], Boards]:
+def _inputs(network: Network, trials: Trials, move: Bitboards) -> tuple[NDArray[np.uint8], Bitboards]:
     mover, opponent = trials.mover, trials.mover ^ trials.discs
     sizes = np.empty((*move.shape, network.move_features), np.uint8)
     for start in range(0, len(move), _CHUNK):
@@ -84,9 +84,9 @@ def _inputs(network: Network, trials: Trials, move: Boards) -> tuple[NDArray[np.
 
 def _initial(network: Network, random: np.random.Generator) -> _Layers:
     units, move_features, position_features = network
-    per_move = np.zeros((move_features + KEY_BITS, units), np.float32)
+    per_move = np.zeros((move_features + STANDARD.key_bits, units), np.float32)
     per_move[:move_features] = random.normal(0, move_features**-0.5, (move_features, units))
-    per_position = np.zeros((position_features * KEY_BITS, units), np.float32)
+    per_position = np.zeros((position_features * STANDARD.key_bits, units), np.float32)
     return _Layers(
         per_move, per_position, np.zeros(units, np.float32), random.normal(0, units**-0.5, units).astype(np.float32)
     )
@@ -101,23 +101,23 @@ def _importance(trials: Trials) -> NDArray[np.float64]:
 
 def _slopes(layers: _Layers, of_move: Floats, of_position: Floats, legal: NDArray[np.bool_], regret: Floats) -> _Layers:
     """The gradient of the expected regret of a move drawn from the softmax of the outputs."""
-    of_move, of_position = of_move.reshape(_BATCH * WIDTH, -1), of_position.reshape(_BATCH, -1)
-    hidden = (of_move @ layers.per_move).reshape(_BATCH, WIDTH, -1)
+    of_move, of_position = of_move.reshape(_BATCH * STANDARD.width, -1), of_position.reshape(_BATCH, -1)
+    hidden = (of_move @ layers.per_move).reshape(_BATCH, STANDARD.width, -1)
     hidden += (of_position @ layers.per_position + layers.bias)[:, None]
-    hidden = np.maximum(hidden, 0, out=hidden).reshape(_BATCH * WIDTH, -1)
-    chance = _softmax((hidden @ layers.output).reshape(_BATCH, WIDTH), legal)
+    hidden = np.maximum(hidden, 0, out=hidden).reshape(_BATCH * STANDARD.width, -1)
+    chance = _softmax((hidden @ layers.output).reshape(_BATCH, STANDARD.width), legal)
 
     slope = chance * (regret - (chance * regret).sum(axis=1, keepdims=True))
     slope = (slope + _IMITATION * (chance - _softmax(-3 * regret, legal))).ravel()
     back = np.outer(slope, layers.output)
     back *= hidden > 0
-    shared = back.reshape(_BATCH, WIDTH, -1).sum(axis=1)
+    shared = back.reshape(_BATCH, STANDARD.width, -1).sum(axis=1)
     return _Layers(of_move.T @ back, of_position.T @ shared, shared.sum(axis=0), slope @ hidden)
 
 
-def _bits(sets: Boards) -> Floats:
+def _bits(sets: Bitboards) -> Floats:
     octets = sets.astype("<i8")[..., None].view(np.uint8)
-    return np.unpackbits(octets, axis=-1, count=KEY_BITS, bitorder="little").astype(np.float32)
+    return np.unpackbits(octets, axis=-1, count=STANDARD.key_bits, bitorder="little").astype(np.float32)
 
 
 def _softmax(values: Floats, legal: NDArray[np.bool_]) -> Floats:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c4solver import bitboard
-from c4solver.bitboard import Boards
+from c4solver.bitboard import Bitboards
 from c4solver.engine import Engine
+from c4solver.geometry import STANDARD
 from c4solver.kernel.team import new_team
 from c4solver.kernel.trials import try_each
 from c4solver.training.sampling import Decisions, moves_of
@@ -21,10 +22,10 @@ _OVERHEAD = 2  # nodes
 class Trials(NamedTuple):
     """Decisions and, by column, the nodes that each move took and whether it reached beta."""
 
-    mover: Boards
-    discs: Boards
-    beta: Boards
-    nodes: Boards
+    mover: Bitboards
+    discs: Bitboards
+    beta: Bitboards
+    nodes: Bitboards
     reached: NDArray[np.bool_]
 
     @classmethod
@@ -35,7 +36,7 @@ class Trials(NamedTuple):
         return Trials(self.mover[rows], self.discs[rows], self.beta[rows], self.nodes[rows], self.reached[rows])
 
     def mirror(self) -> "Trials":
-        mover, discs = bitboard.mirror(self.mover), bitboard.mirror(self.discs)
+        mover, discs = bitboard.mirror(STANDARD, self.mover), bitboard.mirror(STANDARD, self.discs)
         return Trials(mover, discs, self.beta, self.nodes[:, ::-1], self.reached[:, ::-1])
 
     def best(self) -> NDArray[np.float64]:
