@@ -1,5 +1,5 @@
-# A depth-14 build as a KubeRay job. docs/cluster.md has the steps.
-# Replace the image and the bucket. The secret "c4book" holds RAY_AUTH_TOKEN and the AWS_* settings.
+# A depth-14 build as a job for KubeRay 1.6 or newer. docs/cluster.md has the steps.
+# Replace the image and the bucket. The secret "c4book" holds the AWS_* settings.
 apiVersion: ray.io/v1
 kind: RayJob
 metadata:
@@ -9,17 +9,10 @@ spec:
   # Each retry is a new cluster, on which the same command resumes.
   backoffLimit: 3
   shutdownAfterJobFinishes: true
-  submitterPodTemplate:
-    spec:
-      restartPolicy: Never
-      containers:
-        - name: submitter
-          image: &image registry.example.com/c4book:0.1.0
-          envFrom: &secrets
-            - secretRef:
-                name: c4book
   rayClusterSpec:
     rayVersion: "2.61.0"
+    # Ray refuses callers without its token. With this the operator makes one, gives it to every pod, and sends it itself.
+    authOptions: {mode: token}
     headGroupSpec:
       rayStartParams:
         num-cpus: "0"  # the head runs the command and writes the files, and has no table
@@ -28,8 +21,10 @@ spec:
         spec:
           containers:
             - name: head
-              image: *image
-              envFrom: *secrets
+              image: &image registry.example.com/c4book:0.1.0
+              envFrom:
+                - secretRef:
+                    name: c4book
               resources:
                 limits: {cpu: "4", memory: 8Gi}
     workerGroupSpecs:
@@ -44,6 +39,5 @@ spec:
               # A pod is a node with a table of its own, so few large pods prove faster than many small ones.
               - name: prover
                 image: *image
-                envFrom: *secrets
                 resources:
                   limits: {cpu: "32", memory: 24Gi}

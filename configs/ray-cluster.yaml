@@ -17,6 +17,12 @@ available_node_types:
     resources: {}
     node_config:
       InstanceType: c7a.2xlarge
+      # Canonical's Ubuntu 24.04 for x86-64 in us-west-2; each region has its own ID. Ray's default, Ubuntu 18.04, is too
+      # old for pyarrow's wheels. A "resolve:ssm:" name will not do: the head starts the workers, and may not look one up.
+      ImageId: &image ami-075686beab831bb7f
+      BlockDeviceMappings: &disk
+        - DeviceName: /dev/sda1
+          Ebs: {VolumeSize: 64, VolumeType: gp3}  # in GB; the image's own 8 leave little room for a build
   worker:
     # A build uses the nodes that it finds and asks for no more, so the minimum is the cluster's size.
     min_workers: 8
@@ -24,6 +30,8 @@ available_node_types:
     resources: {}
     node_config:
       InstanceType: c7a.8xlarge
+      ImageId: *image
+      BlockDeviceMappings: *disk
       InstanceMarketOptions:
         MarketType: spot
 
