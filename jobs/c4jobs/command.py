@@ -1,24 +1,27 @@
-"""What every command does alike: how its help shows arguments, and how it meets a closed pipe."""
+"""What every command does alike: how its help lists the parameters, and how it meets a closed pipe."""
 
-import re
 import sys
 from typing import Any
 
-from typer.core import TyperCommand
-
-_TYPE = re.compile(r" <.*>$")
-_NOTE = re.compile(r"  \[(required|x>=\d+)\]$|; (x>=\d+|\d+<=x<=\d+)(?=\]$)")
+from typer.core import TyperArgument, TyperCommand, TyperOption
 
 
 class Command(TyperCommand):
+    """Its help is made of what each parameter declares, as Typer's own layout adds Python types and ranges."""
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        return [piece.replace("{", "").replace("}", "") for piece in super().collect_usage_pieces(ctx)]
+        return ["[OPTIONS]", *(_in_usage(own) for own in self.params if isinstance(own, TyperArgument))]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        """Lists the parameters without the Python types and ranges that Typer adds."""
-        for kind, heading in (("argument", "Arguments"), ("option", "Options")):
-            records = [own.get_help_record(ctx) for own in self.get_params(ctx) if own.param_type_name == kind]
-            if rows := [(_TYPE.sub("", name), _NOTE.sub("", text)) for name, text in filter(None, records)]:
+        parameters = self.get_params(ctx)
+        arguments = [(own.display_name_raw, own.help or "") for own in parameters if isinstance(own, TyperArgument)]
+        options = [
+            (record[0], _with_default(own))
+            for own in parameters
+            if isinstance(own, TyperOption) and (record := own.get_help_record(ctx))
+        ]
+        for heading, rows in (("Arguments", arguments), ("Options", options)):
+            if rows:
                 with formatter.section(heading):
                     formatter.write_dl(rows)
 
@@ -29,3 +32,13 @@ class Command(TyperCommand):
         finally:
             if sys.stdout:
                 sys.stdout.flush()
+
+
+def _in_usage(argument: TyperArgument) -> str:
+    name = argument.display_name_raw if argument.required else f"[{argument.display_name_raw}]"
+    return name if argument.nargs == 1 else f"{name}..."
+
+
+def _with_default(option: TyperOption) -> str:
+    shown = option.show_default and not option.is_flag and option.default not in (None, "")
+    return f"{option.help}  [default: {option.default}]" if shown else option.help or ""
