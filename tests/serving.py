@@ -1,5 +1,6 @@
 """Runs the real `c4book serve` for tests."""
 
+import socket
 import subprocess
 import sys
 import tempfile
@@ -33,9 +34,16 @@ def serving(*flags):
             process.terminate()
             process.wait(20)
             errors.seek(0)
-            assert errors.read() == at_start
+            assert (said := errors.read()) == at_start, said
         finally:
             process.kill()
+
+
+def connect(service, sent=b""):
+    """A bare connection to the service, on which these bytes have been sent."""
+    connection = socket.create_connection((service.base_url.host, service.base_url.port), timeout=60)
+    connection.sendall(sent)
+    return connection
 
 
 def await_searches(service, count):

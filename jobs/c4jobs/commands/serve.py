@@ -15,6 +15,14 @@ def serve(
     max_time: Annotated[
         str, typer.Option("--max-time", metavar="SECONDS", help="The longest that any request may search.")
     ] = "30",
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--allow-origin",
+            metavar="ORIGIN",
+            help="Also serve pages, or a proxy, at this address, such as https://example.com; * for all. Repeatable.",
+        ),
+    ] = None,
     book: BookFile = None,
     no_book: NoBook = False,
     cpus: Cpus = None,
@@ -30,12 +38,14 @@ def serve(
     from c4jobs.analysis_options import open_analyst
     from c4jobs.service import server
     from c4jobs.service.app import create_app
+    from c4jobs.service.origins import OriginPolicy
     from c4jobs.service.pool import SearchPool
     from c4solver.machine import available_cpus
 
     pool = SearchPool(cpus or available_cpus(), parse_time(max_time))
     analyst = open_analyst(book, no_book, cpus=1, memory=memory)  # The cores go to the pool, one to a search.
     with server.listen(host, port) as listener:
+        app = create_app(analyst, pool, OriginPolicy(allow_origin or [], listening_on=listener.getsockname()[0]))
         analyst.solver.warm_up()
         ready = f"Serving on {server.url_of(listener)}"
-        server.run(create_app(analyst, pool), listener, on_start=lambda: typer.echo(ready), on_stop=pool.close)
+        server.run(app, listener, on_start=lambda: typer.echo(ready), on_stop=pool.close)

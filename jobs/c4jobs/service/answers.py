@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from pydantic import TypeAdapter
-from pydantic_core import to_json
 
 from c4book.analysis import Analysis, Level, Lookup
-from c4solver import Bounds, ImpossibleBoardError, Outcome
+from c4book.book import Book
+from c4jobs.service.problems import Problem
+from c4solver import Bounds, Outcome
+from c4solver.geometry import Geometry
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +23,7 @@ class ColumnScore:
 
 
 @dataclass(slots=True)
-class Scores:
+class BareScores:
     """The bare scores of an analysis. `best` has the columns that are proven to reach the position's score."""
 
     outcome: Outcome | None
@@ -31,7 +34,7 @@ class Scores:
     columns: list[ColumnScore | None]
 
     @classmethod
-    def of(cls, lookup: Lookup) -> "Scores":
+    def of(cls, lookup: Lookup) -> "BareScores":
         value = lookup.value
         columns = [bounds and _column_score(column, bounds) for column, bounds in enumerate(lookup.columns, 1)]
         best = [own.column for own in columns if own and own.low == value.high]
@@ -41,37 +44,21 @@ class Scores:
         return _SCORES.dump_json(self)
 
 
-_SCORES = TypeAdapter(Scores)
+_SCORES = TypeAdapter(BareScores)
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
-    """What is wrong, in one line. `cells` has the (column, row) of any discs at fault."""
-
-    detail: str
-    cells: list[tuple[int, int]]
-
-    @classmethod
-    def of(cls, cause: object) -> "Problem":
-        # A message may quote input with half of a surrogate pair in it, which UTF-8 cannot carry.
-        detail = str(cause).encode(errors="replace").decode()
-        return cls(detail, cause.cells if isinstance(cause, ImpossibleBoardError) else [])
-
-    def json(self) -> bytes:
-        return to_json(self)
-
-
-@dataclass(frozen=True, slots=True)
-class Check:
+class PositionCheck:
     """Either an analysis without search, or a problem. `played` has the moves as digits, unless a grid was given."""
 
     analysis: Analysis | None = None
     played: str | None = None
+    turn_assumed: bool = False
     problem: Problem | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class MoveReply:
     column: int
     level: Level
 
@@ -84,6 +71,36 @@ class BookDetails:
     depth: int
     exact: bool
     root: str
+
+    @classmethod
+    def of(cls, book: Book | None) -> "BookDetails | None":
+        return cls(Path(book.name).name, book.depth, book.exact, book.root) if book else None
+
+
+@dataclass(frozen=True, slots=True)
+class BoardDetails:
+    """A size of board. `symbols` spell its columns in a move string, and it is `ready` once its search is loaded."""
+
+    name: str
+    width: int
+    height: int
+    symbols: str
+    max_score: int
+    ready: bool
+    book: BookDetails | None
+
+    @classmethod
+    def of(cls, geometry: Geometry, ready: bool, book: Book | None) -> "BoardDetails":
+        size = geometry.name, geometry.width, geometry.height
+        return cls(*size, geometry.symbols, geometry.max_score, ready, BookDetails.of(book))
+
+
+@dataclass(frozen=True, slots=True)
+class BoardList:
+    """The boards that the service offers. The `default` comes first, and is meant wherever no `board` is given."""
+
+    default: str
+    boards: list[BoardDetails]
 
 
 @dataclass(frozen=True, slots=True)

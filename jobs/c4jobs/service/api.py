@@ -1,28 +1,18 @@
 """The routes under /api. What needs no search is answered on the event loop, and never waits for the pool."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
-from functools import partial
-from pathlib import Path
-from typing import Annotated
+from functools import partial, reduce
 
-from fastapi import FastAPI, Query, Request, Response
-from fastapi.responses import StreamingResponse
-from pydantic_core import to_json
+from fastapi import FastAPI, Request, Response
 
 from c4book.analysis import Analysis, Analyst, Level, Review
-from c4jobs.service.answers import BookDetails, Check, Health, Problem, Reply, Scores
-from c4jobs.service.batch import Batch
+from c4jobs.service.answers import BareScores, BoardDetails, BoardList, BookDetails, Health, MoveReply, PositionCheck
+from c4jobs.service.batch import BatchScorer
+from c4jobs.service.batch_body import BatchBody
+from c4jobs.service.events import EventStream, StreamedSearch, single_event
 from c4jobs.service.pool import SearchPool
-from c4jobs.service.questions import AnalysisQuestion, BatchQuestion, MoveQuestion, ReviewQuestion, Where
-from c4solver import InputError, Stop
-
-_DONE = b"event: done\ndata: {}\n\n"
-
-
-class EventStream(StreamingResponse):
-    """Server-sent events. FastAPI's own class sends the status before the route runs, too early for a refusal."""
-
-    media_type = "text/event-stream"
+from c4jobs.service.problems import Problem, StoppingError
+from c4jobs.service.questions import AnalysisQuestion, BatchQuestion, MoveQuestion, PositionQuestion, ReviewQuestion
+from c4solver import InputError, Position
 
 
 def add_routes(app: FastAPI, analyst: Analyst, pool: SearchPool) -> None:
@@ -31,85 +21,89 @@ def add_routes(app: FastAPI, analyst: Analyst, pool: SearchPool) -> None:
         """That the service is up, and how busy it is."""
         return Health(pool.searches, pool.threads, pool.capacity)
 
-    # FastAPI takes longer to gather the parameters than the book does to answer, so this route reads its own.
-    @app.get("/api/lookup", response_model=Scores, openapi_extra={"parameters": Where.parameters()})
+    @app.get("/api/lookup", response_model=BareScores, openapi_extra=PositionQuestion.as_query())
     async def lookup(request: Request) -> Response:
         """The scores that are known without a search. Beyond the book they are bounds."""
-        position = Where.from_query(request.scope["query_string"]).setup.position
-        return Response(Scores.of(analyst.lookup(position)).json(), media_type="application/json")
+        position = PositionQuestion.from_query(request).setup.position
+        return Response(BareScores.of(analyst.lookup(position)).json(), media_type="application/json")
 
-    @app.get("/api/check")
-    async def check(where: Annotated[Where, Query()]) -> Check:
+    @app.get("/api/check", openapi_extra=PositionQuestion.as_query())
+    async def check(request: Request) -> PositionCheck:
         """For board editors, to which a wrong position is no failure: an analysis without search, or the problem."""
+        asked = PositionQuestion.from_query(request)
         try:
-            setup = where.setup
+            setup = asked.setup
         except InputError as error:
-            return Check(problem=Problem.of(error))
-        return Check(next(analyst.analyses(setup)), setup.played)
+            return PositionCheck(problem=Problem.of(error))
+        return PositionCheck(next(analyst.analyses(setup)), setup.played, setup.turn_assumed)
 
-    @app.get("/api/analysis")
-    async def analysis(request: Request, asked: Annotated[AnalysisQuestion, Query()]) -> Analysis:
+    @app.get("/api/analysis", openapi_extra=AnalysisQuestion.as_query())
+    async def analysis(request: Request) -> Analysis:
         """A position's whole analysis, as `c4book solve --json` prints it."""
+        asked = AnalysisQuestion.from_query(request)
         setup, seconds, exact = asked.setup, asked.seconds, not asked.wdl
         if not asked.line and ((known := next(analyst.analyses(setup, exact=exact))).complete or not seconds):
             return known
         search = partial(analyst.analyze, setup, exact=exact, line=asked.line)
         return await pool.run(request, lambda stop: search(stop=stop), seconds)
 
-    @app.get("/api/analysis/stream", response_class=EventStream)
-    async def analysis_stream(request: Request, asked: Annotated[AnalysisQuestion, Query()]) -> EventStream:
+    @app.get("/api/analysis/stream", response_class=EventStream, openapi_extra=AnalysisQuestion.as_query())
+    async def analysis_stream(request: Request) -> EventStream:
         """An analysis each time that more is proven, and then an event named `done`."""
-        analyses, seconds = partial(analyst.analyses, asked.setup, exact=not asked.wdl, line=asked.line), asked.seconds
-        if not asked.line and (known := next(analyses())).complete:
-            return EventStream([_event(known) + _DONE])
-        return await events(request, lambda stop: analyses(stop=stop), seconds)
+        asked = AnalysisQuestion.from_query(request)
+        setup, seconds = asked.setup, asked.seconds
+        analyses = partial(analyst.analyses, setup, exact=not asked.wdl, line=asked.line)
 
-    @app.get("/api/move")
-    async def move(request: Request, asked: Annotated[MoveQuestion, Query()]) -> Reply:
+        def is_complete(answer: Analysis) -> bool:
+            return answer.complete and (not asked.line or reduce(Position.play, answer.line, setup.position).finished)
+
+        if is_complete(known := next(analyses())):
+            return single_event(known)
+        return await StreamedSearch(pool, lambda stop: analyses(stop=stop), is_complete).start(request, seconds)
+
+    @app.get("/api/move", openapi_extra=MoveQuestion.as_query())
+    async def move(request: Request) -> MoveReply:
         """The column that an opponent of some level plays."""
+        asked = MoveQuestion.from_query(request)
         setup, level = asked.setup, Level.named(asked.level)
         choose = partial(analyst.move, setup, level, seed=asked.seed)
-        return Reply(await pool.run(request, lambda stop: choose(stop=stop), asked.seconds), level)
+        column = await pool.run(request, lambda stop: choose(stop=stop), asked.seconds)
+        if pool.closed:  # It was cut short, and a weaker move would stay in the game.
+            raise StoppingError
+        return MoveReply(column, level)
 
-    @app.get("/api/review")
-    async def review(request: Request, asked: Annotated[ReviewQuestion, Query()]) -> Review:
+    @app.get("/api/review", openapi_extra=ReviewQuestion.as_query())
+    async def review(request: Request) -> Review:
         """A grade for each move of a game, as `c4book review --json` prints it."""
+        asked = ReviewQuestion.from_query(request)
         game = asked.setup
         return await pool.run(request, lambda stop: analyst.review(game, stop=stop), asked.seconds)
 
-    @app.get("/api/review/stream", response_class=EventStream)
-    async def review_stream(request: Request, asked: Annotated[ReviewQuestion, Query()]) -> EventStream:
+    @app.get("/api/review/stream", response_class=EventStream, openapi_extra=ReviewQuestion.as_query())
+    async def review_stream(request: Request) -> EventStream:
         """A review each time that more moves are graded, and then an event named `done`."""
+        asked = ReviewQuestion.from_query(request)
         game = asked.setup
-        return await events(request, lambda stop: analyst.reviews(game, stop=stop), asked.seconds)
+        reviews = StreamedSearch(pool, lambda stop: analyst.reviews(game, stop=stop), lambda last: last.complete)
+        return await reviews.start(request, asked.seconds)
 
-    @app.post("/api/batch", response_model=list[Scores | Problem])
-    async def batch(request: Request, asked: BatchQuestion) -> Response:
+    @app.post("/api/batch", response_model=list[BareScores | Problem], openapi_extra=BatchQuestion.as_body())
+    async def batch(request: Request) -> Response:
         """The scores of many positions, searched in order while the time lasts. A bad one spoils only its own entry."""
-        answers, seconds = Batch(analyst, asked), asked.seconds
-        await answers.look_up()
-        if answers.unsettled and seconds:
-            await pool.run(request, answers.search, seconds)
-        return Response(answers.json(), media_type="application/json")
+        body = await BatchBody.of(request)
+        scorer, seconds = BatchScorer(analyst, body), body.asked.seconds
+        await scorer.look_up()
+        if scorer.unsettled and seconds:
+            await pool.run(request, scorer.search, seconds)
+        return Response(scorer.json(), media_type="application/json")
 
     @app.get("/api/book")
     async def book() -> BookDetails | None:
         """The book that is served; null if there is none."""
-        book = analyst.book
-        return BookDetails(Path(book.name).name, book.depth, book.exact, book.root) if book else None
+        return BookDetails.of(analyst.book)
 
-    async def events(request: Request, search: Callable[[Stop], Iterator[object]], seconds: float) -> EventStream:
-        answers = pool.stream(request, search, seconds)
-        first = await anext(answers)  # Before the headers go out, so that an error still gets its status.
-
-        async def body() -> AsyncIterator[bytes]:
-            yield _event(first)
-            async for answer in answers:
-                yield _event(answer)
-            yield _DONE
-
-        return EventStream(body())
-
-
-def _event(answer: object) -> bytes:
-    return b"data: %b\n\n" % to_json(answer)
+    @app.get("/api/boards")
+    async def boards() -> BoardList:
+        """The sizes of board that may be asked about."""
+        geometry = analyst.solver.geometry
+        return BoardList(geometry.name, [BoardDetails.of(geometry, True, analyst.book)])

@@ -1,4 +1,4 @@
-"""Puts the routes and the page together, and is the one place where errors become statuses."""
+"""Puts the routes, the page and the guards around them together."""
 
 from http import HTTPStatus
 from importlib.metadata import version
@@ -9,40 +9,44 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.requests import ClientDisconnect
 
 from c4book.analysis import Analyst
 from c4jobs.service import api, other_solvers
-from c4jobs.service.answers import Problem
-from c4jobs.service.pool import BusyError, SearchPool
-from c4jobs.service.questions import MAX_BODY_BYTES
-from c4solver import InputError, SearchStoppedError
+from c4jobs.service.origins import OriginGuard, OriginPolicy
+from c4jobs.service.pool import SearchPool
+from c4jobs.service.problems import KINDS, Problem, refusal
+from c4solver import InputError
 
 PAGE = Path(__file__).parents[1] / "page"
 
 
-def create_app(analyst: Analyst, pool: SearchPool) -> FastAPI:
+def create_app(analyst: Analyst, pool: SearchPool, origins: OriginPolicy) -> FastAPI:
     app = FastAPI(
         title="c4book",
         summary="Proven Connect Four scores. Columns count from 1, and scores are those of the side to move.",
         version=version("c4book"),
         docs_url=None,  # FastAPI's two documentation pages load their scripts from other hosts.
         redoc_url=None,
-        max_body_size=MAX_BODY_BYTES,
         responses={
-            "4XX": {"model": Problem, "description": "Bad input"},
+            "4XX": {"model": Problem, "description": "Bad input, or a request that is not allowed"},
             503: {"model": Problem, "description": "No search thread was free, or not for long enough"},
         },
         exception_handlers={
-            InputError: _bad_input,
+            **dict.fromkeys(KINDS, _refuse),
             RequestValidationError: _bad_parameter,
-            BusyError: _try_again,
-            SearchStoppedError: _try_again,
+            ClientDisconnect: _nobody_listens,
         },
     )
-    # No route changes anything or takes credentials, so pages on any origin may call them all.
+    # The guard is added last, so it comes first. Every page that gets past it may read the answers.
     app.add_middleware(
-        CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], expose_headers=["Retry-After"]
+        CORSMiddleware,
+        allow_origins=["*"],
+        allow_methods=["GET", "POST"],
+        allow_private_network=True,
+        expose_headers=["Retry-After"],
     )
+    app.add_middleware(OriginGuard, policy=origins)
     api.add_routes(app, analyst, pool)
     other_solvers.add_routes(app, analyst, pool)
     app.mount("/page", StaticFiles(directory=PAGE))
@@ -54,22 +58,14 @@ def create_app(analyst: Analyst, pool: SearchPool) -> FastAPI:
     return app
 
 
-async def _bad_input(_: Request, error: InputError) -> Response:
-    return _refusal(HTTPStatus.BAD_REQUEST, error)
+async def _refuse(_: Request, error: Exception) -> Response:
+    return refusal(error)
 
 
-async def _bad_parameter(request: Request, error: RequestValidationError) -> Response:
+async def _bad_parameter(_: Request, error: RequestValidationError) -> Response:
     first = error.errors()[0]
-    *_, name = (part for part in first["loc"] if isinstance(part, str))
-    if name == "body":
-        return _refusal(HTTPStatus.BAD_REQUEST, "the body must be a JSON object, with Content-Type: application/json")
-    reason = "there is no such parameter" if first["type"] == "extra_forbidden" else first["msg"]
-    return _refusal(HTTPStatus.BAD_REQUEST, f'"{name}": {reason}')
+    return refusal(InputError(f'"{first["loc"][-1]}": {first["msg"]}'))
 
 
-async def _try_again(_: Request, error: Exception) -> Response:
-    return _refusal(HTTPStatus.SERVICE_UNAVAILABLE, error, {"Retry-After": "1"})
-
-
-def _refusal(status: int, cause: object, headers: dict[str, str] | None = None) -> Response:
-    return Response(Problem.of(cause).json(), status, headers, "application/json")
+async def _nobody_listens(_: Request, error: ClientDisconnect) -> Response:
+    return Response(status_code=HTTPStatus.BAD_REQUEST)

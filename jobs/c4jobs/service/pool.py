@@ -4,13 +4,14 @@ import asyncio
 import math
 import os
 import sys
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from fastapi import Request
 
-from c4solver import C4Error, Stop
+from c4jobs.service.problems import BusyError, StoppingError
+from c4solver import Stop
 
 Result = TypeVar("Result")
 
@@ -19,19 +20,13 @@ _LEAST_WAIT_SECONDS = 1.0
 _NICENESS = 5
 
 
-class BusyError(C4Error):
-    """A search found no free thread."""
-
-    def __str__(self) -> str:
-        return "every search thread is busy: try again shortly"
-
-
 class SearchPool:
     """Threads for searches, and a bounded queue before them. A search's time includes its wait in the queue."""
 
     def __init__(self, threads: int, max_seconds: float) -> None:
         self.threads, self.max_seconds = threads, max_seconds
         self.capacity = threads * (1 + WAITING_PER_THREAD)
+        self.closed = False
         self._executor = ThreadPoolExecutor(threads, "search", _give_way)
         self._stops: set[Stop] = set()
 
@@ -42,11 +37,13 @@ class SearchPool:
 
     def close(self) -> None:
         """Admits no more searches, and makes those under way answer with what they have."""
-        self.capacity = 0
+        self.closed = True
         for stop in self._stops:
             stop.set()
 
     async def run(self, request: Request, search: Callable[[Stop], Result], seconds: float = math.inf) -> Result:
+        if self.closed:
+            raise StoppingError
         if self.searches >= self.capacity:
             raise BusyError
         seconds = min(seconds, self.max_seconds)
@@ -65,22 +62,6 @@ class SearchPool:
             stop.set()
             departure.cancel()
             self._stops.remove(stop)
-
-    async def stream(
-        self, request: Request, search: Callable[[Stop], Iterable[Result]], seconds: float
-    ) -> AsyncIterator[Result]:
-        """Like `run`, for a search that yields. It never waits for the reader, so a slow client holds no thread."""
-        loop, found = asyncio.get_running_loop(), asyncio.Queue[Result | None]()
-
-        def forward(stop: Stop) -> None:
-            for result in search(stop):
-                loop.call_soon_threadsafe(found.put_nowait, result)
-
-        task = asyncio.create_task(self.run(request, forward, seconds))
-        task.add_done_callback(lambda _: found.put_nowait(None))
-        while (result := await found.get()) is not None:
-            yield result
-        await task
 
 
 def _give_way() -> None:

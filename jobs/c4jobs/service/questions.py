@@ -1,56 +1,82 @@
-"""What a request may ask. An unknown parameter is refused, since ignoring it would answer another question."""
+"""What a request may ask. An unknown parameter is refused, since ignoring it would answer another question.
+
+The routes read these themselves. FastAPI takes longer to gather parameters than the book does to answer, and its time
+grows with the square of their number.
+"""
 
 import math
-from typing import Any, Self
+from typing import Annotated, Any, Self
 from urllib.parse import parse_qsl
 
-from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from fastapi import Request
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from c4book.analysis import parse_time
-from c4solver import IllegalMoveError, Setup, read_position
+from c4solver import IllegalMoveError, InputError, Setup, read_position
 from c4solver.notation import read_column
 
 MAX_BATCH = 10_000
-MAX_BODY_BYTES = 4 << 20
+
+Word = Annotated[str, StringConstraints(max_length=100)]
+OnlyOutcomes = Annotated[bool, Field(description="Prove only win, draw or loss, which is faster.")]
 
 
-class Notation(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class Question(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
-    to_move: str | None = Field(None, description="Whose turn it is, red or yellow, where the counts leave it open.")
-    zero_based: bool = Field(False, description="Read digits as columns 0-6. Answers always count from 1.")
+    @classmethod
+    def from_query(cls, request: Request) -> Self:
+        fields: dict[str, str] = {}
+        for name, value in parse_qsl(request.scope["query_string"].decode(errors="replace"), keep_blank_values=True):
+            if fields.setdefault(name, value) != value:
+                raise InputError(f'"{name}" is given twice, with different values')
+        return cls.from_fields(fields)
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        known = cls.__pydantic_fields__
+        for name in fields:
+            if name not in known:
+                raise InputError(f'"{name}": there is no such parameter')
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f'"{first["loc"][0]}": {first["msg"]}') from None
+
+    @classmethod
+    def as_query(cls) -> dict[str, Any]:
+        """The fields, as OpenAPI describes a query."""
+        fields = cls.model_json_schema()["properties"]
+        return {"parameters": [{"name": name, "in": "query", "schema": schema} for name, schema in fields.items()]}
+
+    @classmethod
+    def as_body(cls) -> dict[str, Any]:
+        """The fields, as OpenAPI describes a body."""
+        return {"requestBody": {"required": True, "content": {"application/json": {"schema": cls.model_json_schema()}}}}
+
+
+class ReadingQuestion(Question):
+    """Says how its positions are to be read."""
+
+    to_move: Word | None = Field(None, description="Whose turn it is, red or yellow, where the counts leave it open.")
+    zero_based: bool = Field(False, description="Read digits as columns from 0. Answers always count from 1.")
 
     def read(self, position: object) -> Setup:
         return read_position(position, zero_based=self.zero_based, to_move=self.to_move)
 
 
-class Timed(BaseModel):
-    time: str | None = Field(
-        None, coerce_numbers_to_str=True, description="Seconds, fast, standard or deep; at most the service's limit."
-    )
+class TimedQuestion(Question):
+    time: Word | None = Field(None, description="Seconds, fast, standard or deep; at most the service's limit.")
 
     @property
     def seconds(self) -> float:
         return math.inf if self.time is None else parse_time(self.time)
 
 
-class Where(Notation):
+class PositionQuestion(ReadingQuestion):
     pos: str = Field("", description="Moves such as 4453, or a grid, in any notation that `c4book solve` reads.")
     then: str = Field("", description="Moves to play from there.")
-
-    @classmethod
-    def from_query(cls, query: bytes) -> Self:
-        try:
-            return cls.model_validate(dict(parse_qsl(query.decode(errors="replace"), keep_blank_values=True)))
-        except ValidationError as error:
-            raise RequestValidationError(error.errors()) from None
-
-    @classmethod
-    def parameters(cls) -> list[dict[str, Any]]:
-        """The fields, as OpenAPI lists the parameters of a query."""
-        fields = cls.model_json_schema()["properties"]
-        return [{"name": name, "in": "query", "schema": schema} for name, schema in fields.items()]
 
     @property
     def setup(self) -> Setup:
@@ -63,20 +89,20 @@ class Where(Notation):
         return setup
 
 
-class AnalysisQuestion(Timed, Where):
-    wdl: bool = Field(False, description="Prove only win, draw or loss, which is faster.")
+class AnalysisQuestion(TimedQuestion, PositionQuestion):
+    wdl: OnlyOutcomes = False
     line: bool = Field(False, description="Follow best play to the end of the game.")
 
 
-class MoveQuestion(Timed, Where):
-    level: str = Field("perfect", description="easy, medium, hard or perfect.")
+class MoveQuestion(TimedQuestion, PositionQuestion):
+    level: Word = Field("perfect", description="easy, medium, hard or perfect.")
     seed: int | None = Field(None, description="The same seed gives the same move in the same position.")
 
 
-class ReviewQuestion(Timed, Where):
+class ReviewQuestion(TimedQuestion, PositionQuestion):
     pass
 
 
-class BatchQuestion(Timed, Notation):
+class BatchQuestion(TimedQuestion, ReadingQuestion):
     positions: list[Any] = Field(max_length=MAX_BATCH, description="Each is text as in `pos`, or an array of cells.")
-    wdl: bool = Field(False, description="Prove only win, draw or loss, which is faster.")
+    wdl: OnlyOutcomes = False

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import uvicorn
 from fastapi import FastAPI
 
+from c4jobs.service.connection import LimitedConnection
 from c4solver import InputError
 
 _GRACE_SECONDS = 3
@@ -46,6 +47,8 @@ def run(app: FastAPI, listener: socket.socket, on_start: Callable[[], None], on_
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     config = uvicorn.Config(
         app,
+        http=LimitedConnection,
+        ws="none",
         log_level="warning",
         access_log=False,
         timeout_graceful_shutdown=_GRACE_SECONDS,

@@ -3,7 +3,6 @@ import random
 
 import pytest
 
-from c4jobs.service.questions import MAX_BATCH, MAX_BODY_BYTES
 from c4solver import Position
 from serving import HARD, LATE
 from toy_books import DRAWN_GAME, ROOT, games
@@ -20,11 +19,11 @@ def ask(service, route, **parameters):
     return response.json()
 
 
-def events(service, route, **parameters):
+def events(service, route, ending="complete", **parameters):
     response = service.get(f"/api/{route}/stream", params=parameters)
     assert response.headers["content-type"].startswith("text/event-stream")
-    *answers, done, rest = response.text.split("\n\n")
-    assert (done.splitlines()[0], rest) == ("event: done", "")
+    *answers, done, rest = response.text.replace(": alive\n\n", "").split("\n\n")
+    assert (done, rest) == (f'event: done\ndata: {{"reason":"{ending}"}}', "")
     return [json.loads(answer.removeprefix("data: ")) for answer in answers]
 
 
@@ -85,6 +84,16 @@ def test_a_stream_narrows_its_bounds_down_to_the_scores(service):
         assert (lows, highs) == (sorted(lows), sorted(highs, reverse=True))
 
 
+def test_a_stream_says_when_its_time_is_up(service):
+    assert not events(service, "analysis", "time", pos=HARD, time=0.1)[-1]["complete"]
+    assert events(service, "review", "time", pos=HARD, time=0)[-1] == ask(service, "review", pos=HARD, time=0)
+
+
+def test_a_quiet_stream_shows_that_the_service_is_alive(service):
+    with service.stream("GET", "/api/review/stream", params={"pos": HARD}) as response:
+        assert ": alive" in response.iter_lines()
+
+
 def test_a_stream_within_the_book_has_one_answer(service):
     assert events(service, "analysis", pos=ROOT) == [ask(service, "analysis", pos=ROOT)]
 
@@ -98,6 +107,16 @@ def test_a_batch_keeps_its_order_and_marks_bad_entries(service):
     assert bad["detail"].startswith('move 1 of "8"')
     assert (in_book, array) == (ask(service, "lookup", pos=ROOT), late)
     assert (won["outcome"], won["columns"]) == ("loss", [None] * 7)
+
+
+def test_a_batch_is_read_alike_however_its_json_is_laid_out(service):
+    cells = [[".xo".index(symbol) for symbol in row] for row in LATE_GRID.split("/")]
+    body = {"positions": ['"]],{', cells, "\\", {"board": cells}, list(map(int, LATE)), ", ".join(LATE)], "time": 0}
+    layouts = [json.dumps(body), json.dumps(body, separators=",:"), "\ufeff" + json.dumps(body, indent="\t") + "\r\n"]
+    late = ask(service, "lookup", pos=LATE)
+    for layout in layouts:
+        answers = service.post("/api/batch", content=layout.encode()).json()
+        assert [answer == late for answer in answers] == [False, True, False, True, True, True]
 
 
 def test_a_batch_without_time_only_looks_up(service):
@@ -122,16 +141,26 @@ def test_no_json_value_in_a_batch_breaks_the_service(service):
     ]
     body = json.dumps({"positions": odd})
     answers = service.post("/api/batch", content=body, headers={"content-type": "application/json"}).json()
-    assert [list(answer) for answer in answers] == [["detail", "cells"]] * len(odd)
+    assert ["detail" in answer for answer in answers] == [True] * len(odd)
 
 
-def test_a_batch_or_body_past_its_limit_is_refused(service):
-    many = service.post("/api/batch", json={"positions": [""] * (MAX_BATCH + 1)})
-    assert (many.status_code, f"at most {MAX_BATCH}" in many.json()["detail"]) == (400, True)
-    assert service.post("/api/batch", json={"positions": [" " * MAX_BODY_BYTES]}).status_code == 413
-
-
-@pytest.mark.parametrize("body", [b"", b"{", b"[]", b"\xff", b'{"positions": "4453"}', b'{"\\ud800": 1}'])
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"",
+        b"{",
+        b"[]",
+        b"{}",
+        b"\xff",
+        b"][",
+        b'{"positions": "4453"}',
+        b'{"positions": [[4]}',
+        b'{"positions": [[4] [4]]}',
+        b'{"positions": [], "time": [[1]]}',
+        b'{"positions": []} []',
+        b'{"\\ud800": 1}',
+    ],
+)
 def test_a_malformed_body_gets_one_line(service, body):
     response = service.post("/api/batch", content=body, headers={"content-type": "application/json"})
     assert (response.status_code, len(response.json()["detail"].splitlines())) == (400, 1)
@@ -148,10 +177,10 @@ def test_the_perfect_level_plays_each_best_column_and_a_seed_repeats_it(service)
 
 
 def test_a_review_finds_where_the_game_turned(service):
-    review = ask(service, "review", pos=f"{LATE}7", time=1)
-    last = review["grades"][-1]
+    with service.stream("GET", "/api/review/stream", params={"pos": f"{LATE}7"}) as response:
+        reviews = (json.loads(line.removeprefix("data: ")) for line in response.iter_lines() if "grades" in line)
+        last = next(review["grades"][-1] for review in reviews if review["grades"][-1]["better"])
     assert (last["number"], last["grade"], last["turning_point"]) == (18, "loses", True)
-    assert events(service, "review", pos=f"{LATE}7", time=1)[-1]["grades"][-1] == last
 
 
 @pytest.mark.parametrize("position", ["8", "4444444", "12121212", "304", FLOATING])
@@ -173,6 +202,7 @@ def test_an_impossible_board_names_its_cells(service):
     [
         ("/api/analysis?moves=4453", '"moves": there is no such parameter'),
         ("/api/lookup?moves=4453", '"moves": there is no such parameter'),
+        ("/api/lookup?pos=4&pos=5", '"pos" is given twice'),
         ("/api/lookup?zero_based=perhaps", '"zero_based"'),
         ("/api/lookup?pos=%ff", "is not a column"),
         ("/api/lookup?pos=4444&then=444", 'move 3 of "444"'),
@@ -218,7 +248,7 @@ def test_the_book_is_described_without_its_folder(service):
 
 def test_the_schema_describes_every_route_and_no_page_loads_from_other_hosts(service):
     schema = service.get("/openapi.json").json()
-    routes = [*POSITION_ROUTES, "batch", "book", "check", "health"]
+    routes = [*POSITION_ROUTES, "batch", "boards", "book", "check", "health"]
     assert set(schema["paths"]) == {f"/api/{route}" for route in routes} | {"/solve", "/solve/connect4"}
     assert "pos" in [parameter["name"] for parameter in schema["paths"]["/api/lookup"]["get"]["parameters"]]
     assert set(schema["components"]["schemas"]["Analysis"]["properties"]) == set(ask(service, "analysis", pos=ROOT))

@@ -1,20 +1,17 @@
 import signal
-import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import psutil
 import pytest
 
-from serving import HARD, LATE, await_searches, serving
+from serving import HARD, LATE, await_searches, connect, serving
 from toy_books import ROOT
 
 
 def start_request(service, path):
     """A connection that has asked and does not read the answer."""
-    connection = socket.create_connection((service.base_url.host, service.base_url.port))
-    connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-    return connection
+    return connect(service, f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
 
 
 def test_the_service_listens_on_loopback_alone(service):
@@ -63,14 +60,16 @@ def test_the_service_limit_cuts_a_search_short_and_bounds_never_pass_for_scores(
 
 @pytest.mark.parametrize(("ending", "status"), [(signal.SIGTERM, 0), (signal.SIGINT, 130)])
 def test_a_signal_ends_the_service_once_searches_have_answered(ending, status):
-    with serving("--no-book", "--cpus", 2) as service, ThreadPoolExecutor() as clients:
+    with serving("--no-book", "--cpus", 3) as service, ThreadPoolExecutor() as clients:
         plain = clients.submit(service.get, f"/api/analysis?pos={HARD}")
         stream = clients.submit(service.get, f"/api/analysis/stream?pos={HARD}")
-        await_searches(service, 2)
+        move = clients.submit(service.get, f"/api/move?pos={HARD}")
+        await_searches(service, 3)
         service.process.send_signal(ending)
         assert service.process.wait(15) == status
         assert plain.result().json()["complete"] is False
-        assert "event: done" in stream.result().text
+        assert stream.result().text.endswith('event: done\ndata: {"reason":"stopping"}\n\n')
+        assert (move.result().status_code, move.result().json()["kind"]) == (503, "stopping")
 
 
 def test_a_port_in_use_gets_one_line(service, c4book):

@@ -8,4 +8,6 @@ def test_the_other_solvers_routes_give_their_recorded_replies_from_the_shipped_b
         assert service.get("/solve?pos=444444").json()["score"] == [-1, 0, 1, 100, 1, 0, -1]
         assert service.get("/solve/connect4?position=4&level=10").json()[0] == {"move": "4", "score": -1.0}
         assert service.get("/api/move").json()["column"] == 4
+        assert service.get("/api/review?pos=1").json()["grades"][0]["grade"] == "loses"
+        assert service.get("/api/review/stream?pos=1").text.endswith('{"reason":"complete"}\n\n')
         assert service.get("/api/book").json()["depth"] == 12
