@@ -9,6 +9,7 @@ import pytest
 from c4book.book import ABSENT, Book, BookError, DamagedBookError, Header, NotInBookError, encode_book
 from c4solver import Bounds, InputError, Outcome, Position, bitboard
 from c4solver.geometry import STANDARD
+from c4solver.keys import BadKeyError
 from toy_books import DRAWN_GAME, ROOT, batch, book_of, games, made_up, proven, proven_book, save
 
 OPENINGS = [("", 5), ("44", 6), ("1", 5), ("17", 6), ("1771", 7), ("4444441", 9)]
@@ -73,9 +74,14 @@ def test_numbers_that_are_no_board_are_absent():
     book, empty = book_of(made_up("", 4), "", 4), Position().key
     junk = [0, -1, 1, -(1 << 63), (1 << 63) - 1, empty | 1 << 49, empty | 1 << 60, empty - 1, (1 << 49) - 1]
     junk += np.random.default_rng(0).integers(-(1 << 63), 1 << 63, 10_000).tolist()
-    assert set(book.get_many(junk, default=99).tolist()) == {99}
-    with pytest.raises(InputError, match="must be integers"):
-        book.get_many(["4453"])
+    assert set(book.lookup(np.array(junk)).tolist()) == {ABSENT}
+
+
+@pytest.mark.parametrize("method", [Book.get_many, Book.probe_many, Book.columns_many])
+@pytest.mark.parametrize("keys", [["4453"], [4453], np.array([Position().key, 4453]), np.array([1.0]), [-1], [1 << 70]])
+def test_what_is_no_key_is_refused(method, keys):
+    with pytest.raises(BadKeyError, match="not the key of a 7x6 position"):
+        method(book_of(made_up("", 2), "", 2), keys)
 
 
 def test_an_array_of_keys_keeps_its_shape():
@@ -194,10 +200,10 @@ def test_every_flipped_bit_and_every_cut_is_refused(data):
 @pytest.mark.parametrize(
     ("place", "replacement", "message"),
     [
-        (6, b"\2", "format 2.*upgrade"),
+        (6, b"\3", "format 3.*upgrade"),
         (6, b"\0", "format 0"),
-        (8, b"\10", "8x6 board"),
-        (9, b"\7", "7x7 board"),
+        (8, b"\10", "calls for"),
+        (9, b"\3", "no 7x3 board"),
         (10, b"\3", "calls for"),
         (10, b"\1", "calls for"),
         (10, b"\0", "depth must be from 1"),

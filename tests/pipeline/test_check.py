@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 
 from c4book import check
-from c4book.book.format import HEAD, seal
+from c4book.book.format import seal
 from c4book.builds import parquet
 from c4book.builds.reader import Build, file_name
 from c4book.checks import sample
@@ -71,7 +71,7 @@ def test_a_board_that_differs_from_its_mirror_fails(tmp_path):
     book = book_of({position.key: 0 for position in games("", 2)}, "", 2)
     data = bytearray(save(book, tmp_path / "book.c4b").read_bytes())
     board = max((Position.from_moves(moves) for moves in ("17", "71")), key=lambda position: position.mover)
-    data[HEAD.size + book.index.slot(bitboard.encode(STANDARD, board.mover, board.discs))] = 1
+    data[book.header.size + book.index.slot(bitboard.encode(STANDARD, board.mover, board.discs))] = 1
     seal(memoryview(data), book.header)
     (tmp_path / "book.c4b").write_bytes(data)
     assert "differ from their mirror" in failures(tmp_path / "book.c4b")["values"]
@@ -146,6 +146,6 @@ def test_a_missing_file_fails(folder, name):
 def test_a_forged_row_fails_though_its_checksum_is_right(folder, change, fault):
     build = Build(folder)
     shard = build.shards(DEPTH - 1)[0]
-    forged = pa.Table.from_pylist(change(build.table(shard).to_pylist()), parquet.SCHEMA)
+    forged = pa.Table.from_pylist(change(build.table(shard).to_pylist()), parquet.schema(build.identity.geometry))
     build.folder.write(file_name(shard), parquet.encode(shard, forged))
     assert fault in failures(folder)["rows"]

@@ -120,7 +120,7 @@ def _look_up(
     mover: Bitboards, discs: Bitboards, wanted: NDArray[np.bool_] | bool, exact: bool, book: Book | None
 ) -> tuple[Values, Bitboards, Bitboards]:
     """The values that need no search, and the flat places and keys of the wanted positions that do."""
-    values = book.get_many(bitboard.encode(STANDARD, mover, discs)) if book else np.full(discs.shape, ABSENT, np.int8)
+    values = book.lookup(bitboard.encode(STANDARD, mover, discs)) if book else np.full(discs.shape, ABSENT, np.int8)
     if book and exact and not book.exact:
         values[values != 0] = ABSENT
     values = np.where(wanted, values, ABSENT)

@@ -1,8 +1,10 @@
 """The book: one byte for each position's value, found by a perfect hash."""
 
-from c4book.book.format import ABSENT, BookError, DamagedBookError, Header, Values
+from c4book.book.cutting import cut_book
+from c4book.book.format import BookError, DamagedBookError, Header
 from c4book.book.reader import SHIPPED, Book, NotInBookError
 from c4book.book.writer import encode_book
+from c4solver.backing_up import ABSENT, Values
 
 __all__ = [
     "ABSENT",
@@ -13,5 +15,6 @@ __all__ = [
     "Header",
     "NotInBookError",
     "Values",
+    "cut_book",
     "encode_book",
 ]

@@ -1,4 +1,4 @@
-"""A perfect hash of the boards above a root, which lets a book store values without keys.
+"""Numbers the boards above a root. A book stores a value under each number and no keys; a shard is a range of them.
 
 A board's *shape* is how many discs each column holds above the root, and its *colouring* is which of those n discs are
 the mover's. There are always n // 2 of these, so each shape owns a run of C(n, n // 2) slots:
@@ -9,165 +9,211 @@ Every board has a slot to itself, whether a game can reach it or not, so a hit i
 only one of two mirrored shapes has a run; a board of the other shape is found through its mirror.
 """
 
-from collections.abc import Iterator
-from functools import cache, cached_property, reduce
-from math import comb
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from c4solver import Position, bitboard
+from c4book.book.colourings import RankTables, colourings_at, count_colourings, rank_tables
+from c4book.book.shapes import count_mirror_pairs, count_shapes, list_shapes
+from c4book.book.slot_tables import GroupTables, group_tables, groups_of
+from c4solver import InputError, Position
 from c4solver.bitboard import Bitboards, Bits
-from c4solver.geometry import STANDARD
 
-_MAX_ADDED = 16  # discs above the root
+MOST_SLOTS = 1_000_000_000
 
-# A shape is a number with one digit for each column, column 1 first.
-_DIGITS = (STANDARD.height + 1,) * STANDARD.width
-_SHAPES = (STANDARD.height + 1) ** STANDARD.width
-# Boards are read two columns at a time, through tables.
-_PAIR_BITS = 2 * STANDARD.stride
-_PAIR = (1 << _PAIR_BITS) - 1
-# Negative even when the greatest slot is added.
-_NOWHERE = -(1 << 30)
-_BATCH = 1 << 16
+_NOWHERE = -(1 << 31)  # negative even when the greatest rank is added
+_LISTED_AT_ONCE, _FOUND_AT_ONCE = 1 << 16, 1 << 13
+
+Slots = NDArray[np.int64]
 
 
-class _Tables(NamedTuple):
-    """Arrays to look up arrays of boards, or memoryviews of them, which are faster for one board."""
+class _Finder(NamedTuple):
+    """What it takes to find the slots of boards as they are, or else those of their mirrors."""
 
-    pairs: list[tuple[Any, Any, Any]]  # by the bits of two columns: their shape, disc count and colouring
-    starts: Any  # by shape
-    ranks: Any  # by colouring, behind a leading 1 that gives its length
+    root: Position
+    groups: list[GroupTables]
+    starts: Any
+    """Where each shape's run starts, by its number from 1."""
+    ranks: RankTables
+    count_bits: Callable[[Any], Any]
+
+    def slot(self, code: Bits, parts: list[Bits]) -> Bits:
+        """Negative if there is none. `parts` are the bits of the code's groups of columns."""
+        root, groups, starts, (low_bits, low_ranks, rows, high_ranks), count_bits = self
+        shape: Any = 1
+        added: Any = 0
+        colouring: Any = 0
+        for group, counts, colours, passed_rows, passed in groups:
+            bits = parts[group]
+            count = counts[bits]
+            shape += passed[passed_rows[bits] + added]
+            colouring = (colouring << count) | colours[bits]
+            added += count
+        inside = (shape < len(starts)) & (count_bits(colouring) == added >> 1)
+        if root.discs:
+            seen, odd = code & root.discs, added & 1
+            inside &= ((seen == _movers_discs(root, 0)) > odd) | ((seen == _movers_discs(root, 1)) & (odd == 1))
+        colouring *= inside
+        low = colouring & ((1 << low_bits) - 1)
+        slot: Bits = starts[shape * inside] + low_ranks[low] + high_ranks[rows[low] + (colouring >> low_bits)]
+        return slot
+
+    def for_one_board(self) -> "_Finder":
+        low_bits, *tables = self.ranks
+        ranks = RankTables(low_bits, *map(memoryview, tables))  # type: ignore[arg-type]
+        return _Finder(self.root, [group.as_views() for group in self.groups], self.starts.data, ranks, int.bit_count)
 
 
-class Index:
-    """The slots of all boards with up to `depth` discs that hold the discs of `root`."""
+class BoardIndex:
+    """The slots of all boards with up to `depth` discs that hold the discs of `root`. Tables are made on use."""
 
     def __init__(self, root: Position, depth: int) -> None:
-        self.root, self.depth = root, depth
-        self._floors = [(root.discs & STANDARD.column_cells(column)).bit_count() for column in STANDARD.columns]
-        self._shapes = _shapes(self._floors, depth - root.ply, fold=root == root.mirror())
-        self._ply_starts = [0]
-        starts = np.full(_SHAPES, _NOWHERE, np.int32)
-        ranks = np.full(2 << (depth - root.ply), _NOWHERE, np.int32)
-        for added, shapes in enumerate(self._shapes):
-            run = comb(added, added // 2)
-            starts[shapes] = self.size + run * np.arange(len(shapes))
-            ranks[(1 << added) | all_colourings(added)] = np.arange(run)
-            self._ply_starts.append(self.size + run * len(shapes))
-        self._arrays = _Tables(_pair_tables(self._floors), starts, ranks)
-
-    @property
-    def size(self) -> int:
-        return self._ply_starts[-1]
+        check_depth(root, depth)
+        self.root, self.depth, self.geometry = root, depth, root.geometry
+        self.is_folded = root == root.mirror()
+        self._most = depth - root.ply
+        self._ply_starts = [0, *_sizes(root)[: self._most + 1]]
+        self._groups = [(group.shift, group.mask) for group in groups_of(root.geometry)]
+        self.size = self._ply_starts[-1]
 
     def span(self, ply: int) -> range:
         """The slots of one ply."""
         return range(self._ply_starts[ply - self.root.ply], self._ply_starts[ply - self.root.ply + 1])
 
     def slot(self, code: int) -> int:
-        """The slot of an encoded board or else of its mirror; negative if neither has one."""
-        slot = self._slot(code, self._views)
-        return slot if slot >= 0 else self._slot(bitboard.mirror(STANDARD, code), self._views)
+        """A slot of an encoded board or of its mirror; negative if neither has one."""
+        parts = [(code >> shift) & mask for shift, mask in self._groups]
+        mirrored, own = self._one_board_finders
+        slot = mirrored.slot(code, parts)
+        return slot if slot >= 0 else own.slot(code, parts)
 
-    def has_own_slot(self, code: int) -> bool:
-        return self._slot(code, self._views) >= 0
+    def slots(self, codes: Bitboards) -> Slots:
+        """`slot` for each of a flat array of numbers."""
+        # A key is the board whose last column is the lower, and a shape has a run if its first is. So mirrors go first.
+        return self._find(codes, self._mirrored_finder, self._own_finder)
 
-    def slots(self, codes: Bitboards) -> Bitboards:
-        """`slot` for each of a flat array of encoded boards."""
+    def own_slots(self, codes: Bitboards) -> Slots:
+        """The slots of these boards as they are."""
+        return self._find(codes, self._own_finder)
+
+    def mirror_slots(self, codes: Bitboards) -> Slots:
+        """The slots of these boards' mirrors."""
+        return self._find(codes, self._mirrored_finder)
+
+    def boards(self, ply: int) -> Iterator[tuple[slice, Bitboards]]:
+        """A ply's slots in short runs, each with the encoded boards that they stand for."""
+        span = self.span(ply)
+        for first in range(0, len(span), _LISTED_AT_ONCE):
+            run = span[first : first + _LISTED_AT_ONCE]
+            yield slice(run.start, run.stop), self.boards_at(ply, range(first, first + len(run)))
+
+    def boards_at(self, ply: int, numbers: range) -> Bitboards:
+        """The encoded boards that have these numbers, counted from the start of their ply."""
+        added, blocks = ply - self.root.ply, [np.zeros(0, self.geometry.dtype)]
+        run = count_colourings(added)
+        while numbers:  # At most three times: the end of one shape's run, whole runs, and the start of one.
+            shape, rank = divmod(numbers.start, run)
+            ranks = range(rank, min(rank + len(numbers), run))
+            shapes = self._shapes[added][shape:][: len(numbers) // run if len(ranks) == run else 1]
+            blocks.append(self._paint(shapes, colourings_at(ranks, added), added))
+            numbers = numbers[len(shapes) * len(ranks) :]
+        return np.concatenate(blocks)
+
+    def _paint(self, shapes: NDArray[np.int64], colourings: NDArray[np.int64], added: int) -> Bitboards:
+        """Each of these shapes in each of these colourings."""
+        geometry = self.geometry
+        codes = np.full((len(shapes), len(colourings)), _movers_discs(self.root, added), geometry.dtype)
+        counts = np.unravel_index(shapes[:, None], (geometry.stride,) * geometry.width)
+        later = np.full_like(counts[0], added)
+        for column, (floor, count) in enumerate(zip(_floors(self.root), counts, strict=True)):
+            later -= count
+            marker = 1 << count
+            bits = ((colourings >> later) & (marker - 1)) | marker
+            codes |= bits.astype(geometry.dtype, copy=False) << (geometry.stride * column + floor)
+        return codes.ravel()
+
+    def _find(self, codes: Bitboards, finder: _Finder, fallback: _Finder | None = None) -> Slots:
         slots = np.empty(len(codes), np.int64)
-        for start in range(0, len(codes), _BATCH // 4):
-            batch = codes[start : start + _BATCH // 4]
-            found = self.own_slots(batch)
-            others = np.flatnonzero((found < 0) & (batch >> STANDARD.key_bits == 0))
-            found[others] = self.own_slots(bitboard.mirror(STANDARD, batch[others]))
+        for start in range(0, len(codes), _FOUND_AT_ONCE):
+            batch = codes[start : start + _FOUND_AT_ONCE]
+            parts = [((batch >> shift) & mask).astype(np.int64, copy=False) for shift, mask in self._groups]
+            found = finder.slot(batch, parts)
+            if fallback and len(others := np.flatnonzero(found < 0)):
+                found[others] = fallback.slot(batch[others], [part[others] for part in parts])
+            found[batch >> self.geometry.key_bits != 0] = _NOWHERE
             slots[start : start + len(batch)] = found
         return slots
 
-    def own_slots(self, codes: Bitboards) -> Bitboards:
-        """The slots of these boards as they are, without trying their mirrors."""
-        return self._slot(codes, self._arrays)
-
-    def boards(self, ply: int) -> Iterator[tuple[slice, Bitboards]]:
-        """The inverse of the hash: runs of a ply's slots, each with the encoded boards that they stand for."""
-        added = ply - self.root.ply
-        shapes, colourings, start = self._shapes[added], all_colourings(added), self.span(ply).start
-        step = max(_BATCH // len(colourings), 1)
-        for first in range(0, len(shapes), step):
-            counts = np.unravel_index(shapes[first : first + step, None], _DIGITS)
-            codes = np.full((len(counts[0]), len(colourings)), self.root.opponent if added % 2 else self.root.mover)
-            later = np.full_like(counts[0], added)
-            for index, (floor, count) in enumerate(zip(self._floors, counts, strict=True)):
-                later -= count
-                marker = 1 << count
-                codes |= (((colourings >> later) & (marker - 1)) | marker) << (STANDARD.stride * index + floor)
-            yield slice(start, start + codes.size), codes.ravel()
-            start += codes.size
-
-    def _slot(self, code: Bits, tables: _Tables) -> Bits:
-        rest, shape, colouring = code, 0, 1
-        for shapes, counts, colours in tables.pairs:
-            pair = rest & _PAIR
-            rest = rest >> _PAIR_BITS
-            shape = shape + shapes[pair]
-            colouring = (colouring << counts[pair]) | colours[pair]
-        inside = (rest == 0) & (shape < _SHAPES) & (colouring < len(tables.ranks))
-        if self.root.discs:
-            # The base of a shape is odd, so it is odd just when its digit sum is, and the root's colours are swapped.
-            inside &= (code & self.root.discs) == self.root.mover ^ (self.root.discs * (shape & 1))
-        slot: Bits = tables.starts[shape * inside] + tables.ranks[colouring * inside]
-        return slot
+    @cached_property
+    def _runs(self) -> tuple[int, NDArray[np.int64], NDArray[np.int64]]:
+        """How many shapes there are, and the places and digits of those that have a run, in the order of their runs."""
+        shapes = list_shapes(_room(self.root), self._most, self.geometry.stride)
+        places = np.flatnonzero((shapes.digits <= shapes.mirrors) | (not self.is_folded))
+        places = places[np.argsort(shapes.discs[places].astype(np.uint8), kind="stable")]
+        return len(shapes.digits), places, shapes.digits[places]
 
     @cached_property
-    def _views(self) -> _Tables:
-        pairs, starts, ranks = self._arrays
-        return _Tables(
-            [(shapes.data, counts.data, bits.data) for shapes, counts, bits in pairs], starts.data, ranks.data
-        )
+    def _shapes(self) -> list[NDArray[np.int64]]:
+        """The digits of the shapes that have a run, by how many discs they add to the root."""
+        return np.split(self._runs[2], np.cumsum(_shape_counts(self.root)[: self._most]))
+
+    @cached_property
+    def _own_finder(self) -> _Finder:
+        shape_count, places, _ = self._runs
+        runs = np.repeat([count_colourings(added) for added in range(self._most + 1)], list(map(len, self._shapes)))
+        starts = np.full(shape_count + 1, _NOWHERE, np.int32)
+        starts[places + 1] = np.cumsum(runs) - runs
+        groups = group_tables(self.geometry, _floors(self.root), self._most, mirrored=False)
+        return _Finder(self.root, groups, starts, rank_tables(self._most), np.bitwise_count)
+
+    @cached_property
+    def _mirrored_finder(self) -> _Finder:
+        groups = group_tables(self.geometry, _floors(self.root), self._most, mirrored=True)
+        return self._own_finder._replace(root=self.root.mirror(), groups=groups)
+
+    @cached_property
+    def _one_board_finders(self) -> tuple[_Finder, _Finder]:
+        return self._mirrored_finder.for_one_board(), self._own_finder.for_one_board()
 
 
-def deepest_book(root_ply: int) -> int:
-    """The greatest depth of a book whose root has this many discs."""
-    return min(root_ply + _MAX_ADDED, STANDARD.cell_count)
+def deepest_book(root: Position) -> int:
+    """The greatest depth of a book under this root."""
+    return root.ply - 1 + sum(size <= MOST_SLOTS for size in _sizes(root))
 
 
-@cache
-def all_colourings(added: int) -> Bitboards:
-    """In ascending order, each way to give the mover half of this many discs."""
-    return np.flatnonzero(np.bitwise_count(np.arange(1 << added)) == added // 2)
+def check_depth(root: Position, depth: int) -> None:
+    """Refuses a depth that no book under this root can have."""
+    deepest = deepest_book(root)
+    if not root.ply <= depth <= deepest:
+        counting = f", as it counts the {root.ply} discs of the root" if root.ply else ""
+        cause = f"the depth must be from {root.ply} to {deepest}{counting}, not {depth}"
+        if deepest < depth <= root.geometry.cell_count:
+            cause += f": that book would have {_sizes(root)[depth - root.ply]:,} slots, and the most is {MOST_SLOTS:,}"
+        raise InputError(cause)
 
 
-def _shapes(floors: list[int], most: int, fold: bool) -> list[Bitboards]:
-    """For each number of discs up to `most`, the shapes that have a run of slots, in ascending order."""
-    digits = np.arange(STANDARD.height + 1, dtype=np.uint8)
-    totals = reduce(
-        np.add.outer, [np.where(digits <= STANDARD.height - floor, digits, most + 1) for floor in floors]
-    ).ravel()
-    shapes = np.flatnonzero(totals <= most)
-    if fold:
-        shapes = shapes[shapes <= np.ravel_multi_index(np.unravel_index(shapes, _DIGITS), _DIGITS, order="F")]
-    totals = totals[shapes]
-    return [shapes[totals == added] for added in range(most + 1)]
+def _movers_discs(root: Position, added: int) -> int:
+    """Those of the root's discs that belong to the side to move, after this many more."""
+    return root.opponent if added % 2 else root.mover
 
 
-def _pair_tables(floors: list[int]) -> list[tuple[Bitboards, Bitboards, Bitboards]]:
-    """What any two columns add to a shape and a colouring. Impossible columns push the shape out of range."""
-    bits = np.arange(STANDARD.first_key_column + 1)
-    heights = np.array([int(column).bit_length() - 1 for column in bits])
-    columns = []
-    for index, floor in enumerate(floors):
-        counts = np.maximum(heights - floor, 0)
-        shapes = np.where(heights >= floor, counts * (STANDARD.height + 1) ** (STANDARD.width - 1 - index), _SHAPES)
-        columns.append((shapes, counts, (bits >> floor) & ((1 << counts) - 1)))
-    columns.append((_SHAPES * (bits > 0), 0 * bits, 0 * bits))  # the last column's partner, which must be blank
-    return [
-        (
-            (shapes + next_shapes[:, None]).ravel(),
-            (counts + next_counts[:, None]).ravel(),
-            ((colours << next_counts[:, None]) | next_colours[:, None]).ravel(),
-        )
-        for (shapes, counts, colours), (next_shapes, next_counts, next_colours) in zip(
-            columns[::2], columns[1::2], strict=True
-        )
-    ]
+def _floors(root: Position) -> list[int]:
+    return [(root.discs & root.geometry.column_cells(column)).bit_count() for column in root.geometry.columns]
+
+
+def _room(root: Position) -> list[int]:
+    return [root.geometry.height - floor for floor in _floors(root)]
+
+
+def _shape_counts(root: Position) -> NDArray[np.int64]:
+    """How many shapes have a run, by how many discs they add to the root."""
+    return (count_mirror_pairs if root == root.mirror() else count_shapes)(_room(root))
+
+
+def _sizes(root: Position) -> list[int]:
+    """How many slots a book has, by how many discs it adds to the root."""
+    return list(accumulate(int(count) * count_colourings(added) for added, count in enumerate(_shape_counts(root))))

@@ -10,15 +10,17 @@ from typing import Self, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from c4book.book.format import ABSENT, BookError, Values, unseal
+from c4book.book.format import BookError, Header, unseal
+from c4book.book.index import check_depth
 from c4solver import Bounds, InputError, Position, bitboard
+from c4solver.backing_up import ABSENT, Values, column_bounds, column_values
 from c4solver.bitboard import Bitboards
-from c4solver.geometry import STANDARD
-from c4solver.scores import win_now
+from c4solver.geometry import Geometry
+from c4solver.keys import checked_keys
 
 SHIPPED = Path(__file__).with_name("opening-12.c4b")
 
-_COLUMN_CELLS = [STANDARD.column_cells(column) for column in STANDARD.columns]
+_PARENTS_AT_ONCE = 1 << 12
 
 Default = TypeVar("Default")
 
@@ -49,6 +51,7 @@ class Book:
         self.name = name
         self.header, self.index, self._values = unseal(data, name)
         self.depth, self.exact, self.root = self.header.depth, self.header.exact, self.header.root
+        self.geometry = self.header.geometry
 
     def close(self) -> None:
         """Lets go of the file. Later lookups raise ValueError."""
@@ -62,7 +65,7 @@ class Book:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<Book {self.name}: depth={self.depth}, exact={self.exact}, root={self.root!r}>"
+        return f"<Book {self.name}: {self.geometry}, depth={self.depth}, exact={self.exact}, root={self.root!r}>"
 
     def __len__(self) -> int:
         """How many positions the book holds, mirrors counted once."""
@@ -78,18 +81,28 @@ class Book:
     def plies(self) -> range:
         return range(len(self.root), self.depth + 1)
 
+    @property
+    def values(self) -> Values:
+        """The value in each slot of `index`."""
+        return np.frombuffer(self._values, np.int8)
+
     @overload
     def get(self, position: Position | str) -> Bounds | None: ...
     @overload
     def get(self, position: Position | str, default: Default) -> Bounds | Default: ...
     def get(self, position: Position | str, default: object = None) -> object:
         """What the book proves about the mover's score, or `default` if it lacks the position."""
-        position = _position(position)
-        ply = position.ply
+        geometry = self.geometry
+        if isinstance(position, str):
+            position = Position.from_moves(position, geometry)
+        elif position.geometry is not geometry:
+            raise InputError(f"{self.name} is for the {geometry} board, and this position is on {position.geometry}")
+        ply = position.discs.bit_count()
         if ply > self.depth:
             return default
-        value = self._value(bitboard.encode(STANDARD, position.mover, position.discs))
-        return default if value == ABSENT else _bounds(value, ply, self.exact)
+        slot = self.index.slot(bitboard.encode(geometry, position.mover, position.discs))
+        value = self._values[slot] if slot >= 0 else ABSENT
+        return default if value == ABSENT else _bounds(geometry, value, ply, self.exact)
 
     def probe(self, position: Position | str) -> Bounds:
         """Like `get`, but raises NotInBookError."""
@@ -99,74 +112,66 @@ class Book:
         return bounds
 
     def columns(self, position: Position | str) -> list[Bounds | None] | None:
-        """What the mover scores by playing each of the seven columns, with None for a full one.
+        """What the mover scores by playing each column, with None for a full one.
 
         None in place of the list if the book lacks the position, or holds it only at its deepest ply.
         """
-        position = _position(position)
-        code, ply, columns = bitboard.encode(STANDARD, position.mover, position.discs), position.ply, _COLUMN_CELLS
-        if ply >= self.depth:
+        if isinstance(position, str):
+            position = Position.from_moves(position, self.geometry)
+        if self.get(position) is None or position.ply == self.depth:
             return None
-        if not self.index.has_own_slot(code):  # Then most of its children lack one too, so mirror once for all.
-            code, columns = bitboard.mirror(STANDARD, code), columns[::-1]
-        if self._value(code) == ABSENT:
+        try:
+            return column_bounds(position, self.probe)
+        except NotInBookError:
             return None
-        mover, discs = bitboard.decode(STANDARD, code)
-        playable, wins = bitboard.playable(STANDARD, discs), bitboard.winning_moves(STANDARD, mover, discs)
-        found: list[Bounds | None] = []
-        for cells in columns:
-            landing = playable & cells
-            if not landing:
-                found.append(None)
-            elif landing & wins:
-                found.append(Bounds(win_now(STANDARD, ply), win_now(STANDARD, ply)))
-            elif discs | landing == STANDARD.all_cells:
-                found.append(Bounds(0, 0))
-            elif (value := self._value(bitboard.encode(STANDARD, mover ^ discs, discs | landing))) != ABSENT:
-                found.append(_bounds_of_move(value, ply + 1, self.exact))
-            else:
-                return None
-        return found
+
+    def lookup(self, codes: Bitboards) -> Values:
+        """`get_many` for a flat array of `geometry.dtype`, unchecked: a number that is no key is just ABSENT."""
+        slots = self.index.slots(codes)
+        values = self.values.take(slots, mode="clip")
+        values[slots < 0] = ABSENT
+        return values
 
     def get_many(self, keys: ArrayLike, default: int = ABSENT) -> Values:
-        """The value of each position, or `default` where the book lacks it."""
-        codes = _codes(keys)
-        slots = self.index.slots(codes.ravel())
-        values: Values = np.frombuffer(self._values, np.int8).take(slots, mode="clip")
-        values[(slots < 0) | (values == ABSENT)] = default
-        return values.reshape(codes.shape)
+        """The value of each position, or `default` where the book lacks it. Raises BadKeyError for what is no key."""
+        if isinstance(keys, np.ndarray) and keys.dtype == self.geometry.dtype == np.int64:
+            values = self.lookup(keys.ravel()).reshape(keys.shape)
+            checked_keys(keys[values == ABSENT], self.geometry)  # Whatever the book holds is a key.
+        else:
+            codes = checked_keys(keys, self.geometry)
+            values = self.lookup(codes.ravel()).reshape(codes.shape)
+        values[values == ABSENT] = default
+        return values
 
     def probe_many(self, keys: ArrayLike) -> Values:
         """Like `get_many`, but raises NotInBookError."""
         values = self.get_many(keys)
         if (values == ABSENT).any():
-            raise self._lacks(f"the position with key {_codes(keys)[values == ABSENT][0]}")
+            raise self._lacks(f"the position with key {checked_keys(keys, self.geometry)[values == ABSENT][0]}")
         return values
 
     def columns_many(self, keys: ArrayLike) -> Values:
-        """Seven column values for each board as it is given: ABSENT if the column is full or leads out of the book."""
-        mover, discs = bitboard.decode(STANDARD, _codes(keys))
-        wins = bitboard.winning_moves(STANDARD, mover, discs)
-        win = win_now(STANDARD, np.bitwise_count(discs).astype(np.int64)) if self.exact else 1
-        values = np.empty((*np.shape(discs), STANDARD.width), np.int8)
-        for column in STANDARD.columns:
-            landing = bitboard.drop(STANDARD, discs, column)
-            child = self.get_many(bitboard.encode(STANDARD, mover ^ discs, discs | landing))
-            values[..., column - 1] = np.select(
-                [landing == 0, (landing & wins) != 0, (discs | landing) == STANDARD.all_cells, child == ABSENT],
-                [ABSENT, win, 0, ABSENT],
-                -child,
-            )
-        return values
+        """Each column's value for each board as it is given: ABSENT if the column is full or leads out of the book."""
+        geometry = self.geometry
+
+        def values_of(mover: Bitboards, discs: Bitboards) -> Values:
+            return self.lookup(bitboard.encode(geometry, mover, discs))
+
+        codes = checked_keys(keys, geometry)
+        flat, values = codes.ravel(), np.empty((codes.size, geometry.width), np.int8)
+        for start in range(0, len(flat), _PARENTS_AT_ONCE):
+            part = slice(start, start + _PARENTS_AT_ONCE)
+            values[part] = column_values(geometry, *bitboard.decode(geometry, flat[part]), values_of, self.exact)
+        return values.reshape(*codes.shape, geometry.width)
 
     def batches(self, ply: int) -> Iterator[tuple[Bitboards, Values]]:
         """The keys and values of a ply: each position once, in batches that are small whatever the book's size."""
         if ply not in self.plies:
             raise self._lacks(f"ply {ply}")
         for run, codes in self.index.boards(ply):
-            values = np.frombuffer(self._values, np.int8)[run]
+            values = self.values[run]
             codes, values = codes[values != ABSENT], values[values != ABSENT]
-            keys = np.minimum(codes, bitboard.mirror(STANDARD, codes))
+            keys = np.minimum(codes, bitboard.mirror(self.geometry, codes))
             # A position that fills two slots is reported at its key's.
             first = keys == codes
             first[~first] = self.index.own_slots(keys[~first]) < 0
@@ -177,9 +182,15 @@ class Book:
         """How many positions a ply holds."""
         return sum(len(keys) for keys, _ in self.batches(ply))
 
-    def _value(self, code: int) -> int:
-        slot = self.index.slot(code)
-        return self._values[slot] if slot >= 0 else ABSENT
+    def check_covers(self, header: Header) -> None:
+        """Raises NotInBookError unless this book has every position that one with that header has."""
+        if header.geometry is not self.geometry:
+            raise NotInBookError(f"{self.name} is for the {self.geometry} board, not {header.geometry}")
+        if header.depth > self.depth:
+            raise NotInBookError(f"{self.name} has depth {self.depth}, not {header.depth}")
+        check_depth(header.position, header.depth)
+        if header.position not in self:
+            raise self._lacks(f'the root "{header.root}"')
 
     def _lacks(self, what: str) -> NotInBookError:
         opening = f" that follow {self.root}" if self.root else ""
@@ -200,26 +211,9 @@ def _map(path: Path) -> memoryview:
         raise BookError(f"{path} is empty, not a book") from None
 
 
-def _position(position: Position | str) -> Position:
-    return Position.from_moves(position) if isinstance(position, str) else position
-
-
-def _codes(keys: ArrayLike) -> Bitboards:
-    codes = np.asarray(keys)
-    if codes.size and codes.dtype.kind not in "iu":
-        raise InputError(f"keys must be integers, such as Position.key, not {codes.dtype}")
-    return codes.astype(np.int64, copy=False)
-
-
 @cache
-def _bounds(value: int, ply: int, exact: bool) -> Bounds:
+def _bounds(geometry: Geometry, value: int, ply: int, exact: bool) -> Bounds:
     if exact or value == 0:
         return Bounds(value, value)
-    widest = Bounds.widest(STANDARD, ply)
+    widest = Bounds.widest(geometry, ply)
     return Bounds(1, widest.high) if value > 0 else Bounds(widest.low, -1)
-
-
-@cache
-def _bounds_of_move(value: int, ply: int, exact: bool) -> Bounds:
-    """For the move that leads to a position with this value."""
-    return -_bounds(value, ply, exact)

@@ -4,10 +4,37 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from c4book.book.format import ABSENT, CHECKSUM, HEAD, BookError, Header, Values, seal
-from c4solver import bitboard
+from c4book.book.format import CHECKSUM, BookError, Header, seal
+from c4solver.backing_up import ABSENT, Values
 from c4solver.bitboard import Bitboards
-from c4solver.geometry import STANDARD
+
+
+class BookDraft:
+    """A book in memory that begins without any position."""
+
+    def __init__(self, header: Header) -> None:
+        self.header, self.index = header, header.index()
+        self._data = np.full(header.size + self.index.size + CHECKSUM.size, ABSENT, np.int8)
+        self.values = self._data[header.size : -CHECKSUM.size]
+        """By slot."""
+
+    def put(self, keys: Bitboards, values: Values) -> None:
+        greatest = self.header.geometry.max_score if self.header.exact else 1
+        if ((values < -greatest) | (values > greatest)).any():
+            raise BookError(f"this book's values must lie between {-greatest} and {greatest}")
+        # Where both a board and its mirror have a slot, both are filled, so a lookup can stop at the first it finds.
+        own, mirrored = self.index.own_slots(keys), self.index.mirror_slots(keys)
+        outside = (own < 0) & (mirrored < 0)
+        if outside.any():
+            raise BookError(f"the position with key {keys[outside][0]} lies outside this book's root and depth")
+        for found in (own, mirrored):
+            self.values[found[found >= 0]] = values[found >= 0]
+
+    def sealed(self) -> memoryview:
+        """The bytes of the file."""
+        book = self._data.data.cast("B")
+        seal(book, self.header)
+        return book
 
 
 def encode_book(header: Header, batches: Iterable[tuple[Bitboards, Values]]) -> memoryview:
@@ -15,19 +42,7 @@ def encode_book(header: Header, batches: Iterable[tuple[Bitboards, Values]]) -> 
 
     Beside the book itself, only one batch is in memory at a time.
     """
-    index = header.index()
-    data = np.full(HEAD.size + index.size + CHECKSUM.size, ABSENT, np.int8)
-    slots, greatest = data[HEAD.size : -CHECKSUM.size], STANDARD.max_score if header.exact else 1
+    draft = BookDraft(header)
     for keys, values in batches:
-        if ((values < -greatest) | (values > greatest)).any():
-            raise BookError(f"this book's values must lie between {-greatest} and {greatest}")
-        # Where both a board and its mirror have a slot, both are filled, so a lookup can stop at the first it finds.
-        own, mirrored = index.own_slots(keys), index.own_slots(bitboard.mirror(STANDARD, keys))
-        outside = (own < 0) & (mirrored < 0)
-        if outside.any():
-            raise BookError(f"the position with key {keys[outside][0]} lies outside this book's root and depth")
-        for found in (own, mirrored):
-            slots[found[found >= 0]] = values[found >= 0]
-    book = data.data.cast("B")
-    seal(book, header)
-    return book
+        draft.put(keys, values)
+    return draft.sealed()

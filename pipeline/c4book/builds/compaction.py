@@ -16,7 +16,7 @@ from c4book.progress import Progress, no_progress
 from c4solver.bitboard import Bitboards
 
 
-class Results(NamedTuple):
+class OutcomeCounts(NamedTuple):
     """How a ply's positions end for the mover."""
 
     wins: int
@@ -31,7 +31,7 @@ class Built(NamedTuple):
     folder: str
     book: str
     book_bytes: int
-    results: dict[int, Results]
+    results: dict[int, OutcomeCounts]
     runs: list[Run]
 
 
@@ -47,18 +47,18 @@ def compact(folder: str | os.PathLike[str], progress: Progress = no_progress) ->
 def write_book(writer: Writer, progress: Progress) -> Built:
     build = writer.build
     total = build.rows(build.shards())
-    tallies = np.zeros((build.identity.depth + 1, len(Results._fields)), np.int64)
+    tallies = np.zeros((build.identity.depth + 1, len(OutcomeCounts._fields)), np.int64)
 
     def batches() -> Iterator[tuple[Bitboards, Values]]:
         for ply in build.identity.plies:
             for keys, values in build.values(build.shards(ply)):
                 yield keys, values
-                tallies[ply] += np.bincount(1 - np.sign(values), minlength=len(Results._fields))
+                tallies[ply] += np.bincount(1 - np.sign(values), minlength=len(OutcomeCounts._fields))
                 progress("compact", int(tallies.sum()), total)
 
     progress("compact", 0, total)
     book = encode_book(build.header, batches())
     writer.write(BOOK, book)
     writer.flush()
-    results = {ply: Results(*tallies[ply].tolist()) for ply in build.identity.plies}
+    results = {ply: OutcomeCounts(*tallies[ply].tolist()) for ply in build.identity.plies}
     return Built(build.identity, str(build.folder), build.folder.where(BOOK), len(book), results, build.manifest.runs)

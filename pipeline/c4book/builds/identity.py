@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from c4book.book import Header
-from c4book.book.index import deepest_book
-from c4solver import GameOverError, InputError, Position
-from c4solver.geometry import STANDARD
+from c4book.book.index import check_depth
+from c4solver import GameOverError, Position
+from c4solver.geometry import STANDARD, BoardChoice, Geometry
 
 DEFAULT_DEPTH = 10
 
@@ -17,24 +17,21 @@ class Identity:
     depth: int
     exact: bool = False
     root: str = ""
-    width: int = STANDARD.width
-    height: int = STANDARD.height
+    geometry: Geometry = STANDARD
 
     def __post_init__(self) -> None:
-        if (self.width, self.height) != (STANDARD.width, STANDARD.height):
-            raise InputError(
-                f"the board is {self.width}x{self.height}, and this version plays {STANDARD.width}x{STANDARD.height}"
-            )
         if self.position.finished:
             raise GameOverError(f'the game is over after the root "{self.root}"')
-        deepest = deepest_book(len(self.root))
-        if not len(self.root) <= self.depth <= deepest:
-            counting = f", as it counts the {len(self.root)} discs of the root" if self.root else ""
-            raise InputError(f"the depth must be from {len(self.root)} to {deepest}{counting}, not {self.depth}")
+        check_depth(self.position, self.depth)
+
+    @classmethod
+    def of(cls, depth: int, exact: bool = False, root: str = "", board: BoardChoice = None) -> "Identity":
+        """From settings as people give them."""
+        return cls(depth, exact, root, Geometry.of(board))
 
     @property
     def position(self) -> Position:
-        return Position.from_moves(self.root)
+        return self.header.position
 
     @property
     def plies(self) -> range:
@@ -43,7 +40,7 @@ class Identity:
     @property
     def header(self) -> Header:
         """That of the build's book."""
-        return Header(self.depth, self.exact, self.root)
+        return Header(self.depth, self.exact, self.root, self.geometry)
 
     @property
     def mode(self) -> str:
@@ -51,12 +48,15 @@ class Identity:
 
     @property
     def name(self) -> str:
-        """Such as "depth-10-wdl" or "root-44-depth-12-exact"."""
-        return f"{f'root-{self.root}-' if self.root else ''}depth-{self.depth}-{self.mode}"
+        """Such as "depth-10-wdl" or "root-44-depth-12-exact" and, on other boards than 7x6, "6x5-depth-10-exact"."""
+        board = "" if self.geometry is STANDARD else f"{self.geometry}-"
+        root = f"root-{self.root}-" if self.root else ""
+        return f"{board}{root}depth-{self.depth}-{self.mode}"
 
     def differences(self, other: "Identity") -> list[str]:
         """How this build differs from another, such as "depth 10, not 8"."""
         pairs = {
+            "board": (self.geometry, other.geometry),
             "root": (f'"{self.root}"', f'"{other.root}"'),
             "depth": (self.depth, other.depth),
             "mode": (self.mode, other.mode),

@@ -3,8 +3,9 @@
 import hashlib
 import json
 from datetime import datetime
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from c4book.builds.errors import DamagedBuildError, NotABuildError
 from c4book.builds.identity import Identity
@@ -16,7 +17,7 @@ FORMAT_VERSION = 1
 _REMEDY = "Delete it and run the same `c4book build` again, which keeps what is proven"
 
 
-class Ply(BaseModel):
+class PlyShards(BaseModel):
     """One ply's counts (see `Census`) and its shards: their size in boards, and the rows of each."""
 
     ply: int
@@ -43,10 +44,21 @@ class Run(BaseModel):
     """The most machines and threads that worked at one time, and the largest table."""
 
 
+def _identity_fields(identity: Identity) -> dict[str, Any]:
+    size = {"width": identity.geometry.width, "height": identity.geometry.height}
+    return {"depth": identity.depth, "exact": identity.exact, "root": identity.root, **size}
+
+
+def _identity(given: Any) -> Identity:
+    if isinstance(given, Identity):
+        return given
+    return Identity.of(given["depth"], given["exact"], given["root"], f"{given['width']}x{given['height']}")
+
+
 class Manifest(BaseModel):
-    identity: Identity
+    identity: Annotated[Identity, PlainValidator(_identity), PlainSerializer(_identity_fields)]
     runs: list[Run] = Field(default_factory=list)
-    plies: list[Ply] = Field(default_factory=list)
+    plies: list[PlyShards] = Field(default_factory=list)
     """Empty until the positions have been enumerated."""
 
     def encode(self) -> bytes:

@@ -11,42 +11,45 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from c4book import arrow
 from c4book.book import Values
 from c4book.builds.shards import Listing, Shard
 from c4solver import bitboard
-from c4solver.bitboard import Bitboards
-from c4solver.geometry import STANDARD
-
-SCHEMA = pa.schema(
-    [
-        ("key", pa.int64()),
-        ("moves", pa.string()),
-        ("outcome", pa.string()),
-        ("score", pa.int8()),
-        ("symmetric", pa.bool_()),
-        ("nodes", pa.int64()),
-    ]
-)
-"""`ply` is not in the files but in the name of their folder, where Parquet readers expect it."""
+from c4solver.geometry import Geometry
 
 _VERSION = importlib.metadata.version("c4book")
 _SEAL = "sha256:"
 _BLANK = "0" * 64
 
 
-def table_of(shard: Shard, listing: Listing, values: Values, nodes: Bitboards) -> pa.Table:
+def schema(geometry: Geometry) -> pa.Schema:
+    """`ply` is not in the files but in the name of their folder, where Parquet readers expect it."""
+    return pa.schema(
+        [
+            ("key", arrow.key_type(geometry)),
+            ("moves", pa.string()),
+            ("outcome", pa.string()),
+            ("score", pa.int8()),
+            ("symmetric", pa.bool_()),
+            ("nodes", pa.int64()),
+        ]
+    )
+
+
+def table_of(shard: Shard, listing: Listing, values: Values, nodes: NDArray[np.int64]) -> pa.Table:
     """A shard's rows. `values` are scores if the build is exact, and otherwise their signs."""
+    geometry = shard.identity.geometry
     columns = {
-        "key": listing.keys,
-        "moves": arrow.move_strings(shard.identity.root, listing.orders),
+        "key": arrow.keys(geometry, listing.keys),
+        "moves": arrow.move_strings(geometry, shard.identity.root, listing.orders),
         "outcome": arrow.outcomes(values),
         "score": arrow.scores(values, shard.identity.exact),
-        "symmetric": listing.keys == bitboard.mirror(STANDARD, listing.keys),
+        "symmetric": listing.keys == bitboard.mirror(geometry, listing.keys),
         "nodes": nodes,
     }
-    return pa.table(columns, SCHEMA)
+    return pa.table(columns, schema(geometry))
 
 
 def value_column(exact: bool) -> str:
@@ -64,10 +67,10 @@ def encode(shard: Shard, table: pa.Table, search_seconds: float = 0.0) -> bytes:
     sink = pa.BufferOutputStream()
     with pq.ParquetWriter(
         sink,
-        SCHEMA,
+        table.schema,
         compression="zstd",
         use_dictionary=["outcome", "score"],
-        column_encoding={"key": "DELTA_BINARY_PACKED"},
+        column_encoding={"key": "DELTA_BINARY_PACKED" if table["key"].type == pa.int64() else "PLAIN"},
         write_page_checksum=True,
         store_schema=False,
     ) as writer:

@@ -6,7 +6,7 @@ import numpy as np
 
 from c4book.builds import stages, tasks
 from c4book.builds.identity import Identity
-from c4book.builds.manifest import Ply
+from c4book.builds.manifest import PlyShards
 from c4book.builds.shards import Shard, affordable, shards_of
 from c4book.builds.tasks import Sample, Timing
 from c4book.cluster import Workers
@@ -24,7 +24,7 @@ _PROCESS_BYTES = 400 << 20
 
 class Plan(NamedTuple):
     identity: Identity
-    plies: list[Ply]
+    plies: list[PlyShards]
     parquet_bytes: int
     book_bytes: int
     driver_bytes: int
@@ -66,7 +66,7 @@ def plan(identity: Identity, workers: Workers, progress: Progress = no_progress)
     )
 
 
-def _samples(identity: Identity, ply: Ply) -> list[Sample]:
+def _samples(identity: Identity, ply: PlyShards) -> list[Sample]:
     """Short runs, evenly spread over the ply, that together are about as long as one shard."""
     count = min(max(affordable(identity) // 4, _FEWEST_SAMPLES), _MOST_SAMPLES, ply.positions)
     if not count:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import pyarrow as pa
 
+from c4book import arrow
 from c4book.book import Book, Values
 from c4book.builds import manifest, parquet
 from c4book.builds.errors import DamagedBuildError, NotABuildError, UnfinishedBuildError
@@ -99,7 +100,7 @@ class Build:
         """The keys and values of each shard in turn: scores if the build is exact, and otherwise -1, 0 and 1."""
         exact = self.identity.exact
         for table in self.tables(shards, ["key", parquet.value_column(exact)]):
-            yield table["key"].to_numpy(), parquet.values_of(table, exact)
+            yield arrow.keys_of(self.identity.geometry, table["key"]), parquet.values_of(table, exact)
 
     def book(self) -> Book:
         data = self.folder.read(BOOK)

@@ -21,6 +21,7 @@ from c4book.builds.tasks import Proved
 from c4book.builds.writer import Writer, writing
 from c4book.cluster import Workers
 from c4book.progress import Progress, no_progress
+from c4solver.geometry import BoardChoice
 
 _SAVE_SECONDS = 30
 
@@ -32,6 +33,7 @@ def build(
     *,
     exact: bool = False,
     root: str = "",
+    board: BoardChoice = None,
     out: str | os.PathLike[str] | None = None,
     cpus: int | None = None,
     memory: int | str | None = None,
@@ -45,7 +47,7 @@ def build(
     missing or damaged is made. `cpus` and `memory` are the threads and the table size of each machine. With an
     `address`, the work is done on that Ray cluster. An exact build can start `from_` a finished win/draw/loss one.
     """
-    identity = Identity(depth, exact, root)
+    identity = Identity.of(depth, exact, root, board)
     seed = None if from_ is None else seed_for(identity, from_)
     folder = Folder(f"outputs/{identity.name}" if out is None else out)
     with Workers(address, cpus, memory) as workers, writing(folder, identity) as writer, _Log(writer) as record:

@@ -1,8 +1,8 @@
 """Which positions a shard holds. That follows from the build's identity and the shard's number, and from no file.
 
-A *shape* is a board's column heights, and a *colouring* says which of the discs above the root are the mover's. A ply's
-boards are numbered by shape and then by colouring, and a shard is a range of those numbers. Its positions are the
-boards among them that a game can reach and has not ended on. A board stands for its mirror if that comes later.
+A shard is a range of a ply's boards, as `BoardIndex` numbers them when they are read from the last column. That is how
+keys are read too, so neighbours in a shard are alike. Its positions are the boards among them that a game can reach and
+has not ended on. A board stands for its mirror if that comes later.
 """
 
 import math
@@ -12,15 +12,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from c4book.book.index import all_colourings
+from c4book.book.index import BoardIndex
 from c4book.builds.identity import Identity
-from c4solver import Position, bitboard
+from c4solver import bitboard
+from c4solver.backing_up import ABSENT, final_values
 from c4solver.bitboard import Bitboards
-from c4solver.geometry import STANDARD
 
-_LARGEST_SHARD = 1 << 16
-_FEW_BOARDS = 32
-_ENOUGH_SHARDS = 256
+_LARGEST_SHARD, _FEW_BOARDS = 1 << 16, 32
+_ENOUGH_SHARDS, _MOST_SHARDS = 256, 1 << 14
+_CELLS_IN_SECONDS = 42  # With this many empty cells, one exact score takes some seconds.
 
 
 class Shard(NamedTuple):
@@ -35,9 +35,8 @@ class Shard(NamedTuple):
         return f"shard {self.number} of ply {self.ply}"
 
     @property
-    def boards(self) -> range:
-        """The numbers of its boards."""
-        return _numbers(self.identity, self.ply)[self.number * self.size :][: self.size]
+    def board_numbers(self) -> range:
+        return range(count_boards(self.identity, self.ply))[self.number * self.size :][: self.size]
 
 
 class Listing(NamedTuple):
@@ -58,82 +57,72 @@ class Census(NamedTuple):
     """All that a game can reach, mirrors and finished games included."""
 
 
+class _Reached(NamedTuple):
+    """A shard's boards that a game reaches, and how it does."""
+
+    mover: Bitboards
+    discs: Bitboards
+    orders: NDArray[np.uint8]
+    unfinished: NDArray[np.bool_]
+    stands_for_mirror: NDArray[np.bool_]
+
+
+def count_boards(identity: Identity, ply: int) -> int:
+    """How many boards of a ply have a number, whether a game reaches them or not."""
+    return len(_mirrored_index(identity).span(ply))
+
+
 def shards_of(identity: Identity, ply: int) -> list[Shard]:
     """The shards that a new build cuts a ply into."""
-    boards = len(_numbers(identity, ply))
+    boards = count_boards(identity, ply)
     size = _LARGEST_SHARD
     if ply == identity.depth:
         size = min(affordable(identity), max(math.ceil(boards / _ENOUGH_SHARDS), _FEW_BOARDS))
+        size = max(size, math.ceil(boards / _MOST_SHARDS))
     return [Shard(identity, ply, number, size) for number in range(math.ceil(boards / size))]
 
 
 def affordable(identity: Identity) -> int:
-    """How many positions of the deepest ply take some seconds to prove. Each disc more about halves a search."""
-    return min(1 << (identity.depth if identity.exact else identity.depth + 1), _LARGEST_SHARD)
+    """How many positions of the deepest ply take some seconds to prove. Each empty cell about doubles a search."""
+    halvings = _CELLS_IN_SECONDS - (identity.geometry.cell_count - identity.depth) + (0 if identity.exact else 1)
+    return min(1 << max(halvings, 0), _LARGEST_SHARD)
 
 
 def positions(shard: Shard) -> Listing:
     """The positions of a shard, in an order in which neighbours are alike."""
-    mover, discs, orders, _ = _reachable(shard)
-    unfinished = _unfinished(mover, discs)
-    return Listing(bitboard.key(STANDARD, mover, discs)[unfinished], orders[unfinished])
+    mover, discs, orders, unfinished, _ = _reached(shard)
+    return Listing(bitboard.key(shard.identity.geometry, mover[unfinished], discs[unfinished]), orders[unfinished])
 
 
 def census(shard: Shard) -> Census:
-    mover, discs, _, paired = _reachable(shard)
-    unfinished = _unfinished(mover, discs)
-    to_search = unfinished & (bitboard.winning_moves(STANDARD, mover, discs) == 0)
-    return Census(int(unfinished.sum()), int(to_search.sum()), len(mover) + int(paired.sum()))
+    mover, discs, _, unfinished, stands_for_mirror = _reached(shard)
+    to_search = unfinished & (bitboard.winning_moves(shard.identity.geometry, mover, discs) == 0)
+    return Census(int(unfinished.sum()), int(to_search.sum()), len(mover) + int(stands_for_mirror.sum()))
 
 
-def _unfinished(mover: Bitboards, discs: Bitboards) -> NDArray[np.bool_]:
-    return np.asarray((bitboard.fours(STANDARD, mover ^ discs) == 0) & (discs != STANDARD.all_cells))
-
-
-def _reachable(shard: Shard) -> tuple[Bitboards, Bitboards, NDArray[np.uint8], NDArray[np.bool_]]:
-    """The shard's boards that a game reaches, how it does, and which of them also stand for their mirror."""
+def _reached(shard: Shard) -> _Reached:
     from c4book.orders import move_orders
 
-    root = shard.identity.position
+    geometry, root, index = shard.identity.geometry, shard.identity.position, _mirrored_index(shard.identity)
     count = shard.ply - root.ply
-    root_mover = root.opponent if count % 2 else root.mover
-    mover, discs = _paint(shard, root, root_mover)
-    possible = bitboard.fours(STANDARD, mover) == 0
-    reached, orders = move_orders(mover[possible], discs[possible], root.discs, count)
-    mover, discs, orders = mover[possible][reached], discs[possible][reached], orders[reached]
+    twins = index.boards_at(shard.ply, shard.board_numbers)
+    mover, discs = bitboard.decode(geometry, bitboard.mirror(geometry, twins))
+    possible = np.flatnonzero(bitboard.fours(geometry, mover) == 0)
+    is_reached, orders = move_orders(mover[possible], discs[possible], root.discs, count)
+    reached, orders = possible[is_reached], orders[is_reached]
+    mover, discs, twins = mover[reached], discs[reached], twins[reached]
 
-    twin, twin_discs = bitboard.mirror(STANDARD, mover), bitboard.mirror(STANDARD, discs)
+    twin, twin_discs = bitboard.decode(geometry, twins)
     paired = (twin != mover) | (twin_discs != discs)
-    if root != root.mirror():
-        paired &= (twin_discs & root.discs == root.discs) & (twin & root.discs == root_mover)
+    if not index.is_folded:
+        paired &= index.mirror_slots(twins) >= 0
         paired[paired] = move_orders(twin[paired], twin_discs[paired], root.discs, count)[0]
     first = ~paired | (discs < twin_discs) | ((discs == twin_discs) & (mover < twin))
-    return mover[first], discs[first], orders[first], paired[first]
+    mover, discs = mover[first], discs[first]
+    return _Reached(mover, discs, orders[first], final_values(geometry, mover, discs) == ABSENT, paired[first])
 
 
-def _paint(shard: Shard, root: Position, root_mover: int) -> tuple[Bitboards, Bitboards]:
-    """The boards that have the shard's numbers, as the mover's discs and all discs."""
-    shapes, colourings = _shapes(root, shard.ply), all_colourings(shard.ply - root.ply)
-    shape, colouring = np.divmod(np.arange(shard.boards.start, shard.boards.stop), len(colourings))
-    discs, colours = shapes[shape], colourings[colouring]
-    mover, unpainted = np.full_like(discs, root_mover), discs ^ root.discs
-    for bit in range(shard.ply - root.ply):
-        lowest = unpainted & -unpainted
-        mover |= lowest * ((colours >> bit) & 1)
-        unpainted ^= lowest
-    return mover, discs
-
-
-def _numbers(identity: Identity, ply: int) -> range:
-    root = identity.position
-    return range(len(_shapes(root, ply)) * len(all_colourings(ply - root.ply)))
-
-
-@lru_cache(maxsize=64)
-def _shapes(root: Position, ply: int) -> Bitboards:
-    """Ascending. Under a symmetric root, a shape stands for its mirror too."""
-    shapes = np.array([root.discs], np.int64)
-    for _ in range(ply - root.ply):
-        landings = np.array([bitboard.drop(STANDARD, shapes, column) for column in STANDARD.columns])
-        shapes = np.unique((shapes | landings)[landings != 0])
-    return shapes[shapes <= bitboard.mirror(STANDARD, shapes)] if root == root.mirror() else shapes
+@lru_cache(maxsize=4)
+def _mirrored_index(identity: Identity) -> BoardIndex:
+    """Numbers the mirrors of the build's boards, which is to number the boards from their last column."""
+    return BoardIndex(identity.position.mirror(), identity.depth)

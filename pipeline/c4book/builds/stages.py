@@ -10,7 +10,7 @@ import numpy as np
 from c4book.book import Book, encode_book
 from c4book.builds import parquet, tasks
 from c4book.builds.identity import Identity
-from c4book.builds.manifest import Ply
+from c4book.builds.manifest import PlyShards
 from c4book.builds.reader import file_name
 from c4book.builds.seeding import SeededShards
 from c4book.builds.shards import Census, Listing, Shard, shards_of
@@ -20,20 +20,20 @@ from c4book.cluster import Workers
 from c4book.progress import Progress
 
 
-def enumerate_plies(identity: Identity, workers: Workers, progress: Progress) -> list[Ply]:
+def enumerate_plies(identity: Identity, workers: Workers, progress: Progress) -> list[PlyShards]:
     """Cuts each ply into shards, and counts the positions in each."""
     by_ply = {ply: shards_of(identity, ply) for ply in identity.plies}
     shards = [shard for ply in by_ply.values() for shard in ply]
-    all_boards = sum(len(shard.boards) for shard in shards)
+    all_boards = sum(len(shard.board_numbers) for shard in shards)
     found: dict[Shard, Census] = {}
     boards = positions = 0
     progress("enumerate", 0, None)
     for index, census in workers.map(tasks.count, shards):
         found[shards[index]] = census
-        boards, positions = boards + len(shards[index].boards), positions + census.positions
+        boards, positions = boards + len(shards[index].board_numbers), positions + census.positions
         progress("enumerate", positions, math.ceil(positions * all_boards / boards) or None)
     return [
-        Ply(
+        PlyShards(
             ply=ply,
             positions=sum(found[shard].positions for shard in own),
             to_search=sum(found[shard].to_search for shard in own),
@@ -82,4 +82,4 @@ def back_up(writer: Writer, shards: list[Shard], workers: Workers, progress: Pro
 
 def _backed_up(shard: Shard, listing: Listing, children: Book) -> bytes:
     values = children.columns_many(listing.keys).max(axis=1)
-    return parquet.encode(shard, parquet.table_of(shard, listing, values, np.zeros_like(listing.keys)))
+    return parquet.encode(shard, parquet.table_of(shard, listing, values, np.zeros(len(values), np.int64)))

@@ -54,9 +54,10 @@ def list_positions(_solver: Solver, shard: Shard, _stop: Stop) -> Listing:
 
 def prove(solver: Solver, shard: Shard, stop: Stop, outcomes: Values | None = None) -> Proved:
     listing = shards.positions(shard)
-    solver.warm_up()
+    exact, geometry = shard.identity.exact, shard.identity.geometry
+    solver.warm_up(geometry)
     start = time.perf_counter()
-    values, nodes = solver.prove(listing.keys, exact=shard.identity.exact, outcomes=outcomes, stop=stop)
+    values, nodes = solver.prove(listing.keys, exact=exact, outcomes=outcomes, stop=stop, board=geometry)
     seconds = time.perf_counter() - start
     file = parquet.encode(shard, parquet.table_of(shard, listing, values, nodes), seconds)
     return Proved(file, seconds, int(nodes.sum()))

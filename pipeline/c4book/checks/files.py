@@ -53,7 +53,7 @@ def _check_rows(build: Build, book: Book, report: Report, progress: Progress) ->
         if len(table) != build.rows([shard]):
             miscounted.append(shard)
         keys = table["key"].to_numpy()
-        values = book.get_many(keys)
+        values = book.lookup(keys)
         same = pc.equal(table["outcome"], outcomes(values))
         same = pc.and_(same, pc.equal(table["score"], values) if book.exact else table["score"].is_null())
         faults.add("rows that differ from the book", keys[(values == ABSENT) | _untrue(same)])
@@ -75,7 +75,7 @@ def _check_rows(build: Build, book: Book, report: Report, progress: Progress) ->
 def _misdescribed(table: pa.Table, shard: Shard) -> np.ndarray:
     keys = table["key"].to_numpy()
     try:
-        mover, discs = replay(table["moves"])
+        mover, discs = replay(STANDARD, table["moves"])
     except IllegalMoveError as error:
         return ~_untrue(pc.equal(table["moves"], error.moves))
     right = pc.and_(

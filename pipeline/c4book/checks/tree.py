@@ -23,7 +23,7 @@ def check_tree(book: Book, report: Report, progress: Progress) -> dict[int, Tall
 
     def reach(keys: Bitboards) -> Values:
         reached[book.index.slots(keys)] = True
-        values = book.get_many(keys)
+        values = book.lookup(keys)
         coverage.add("moves that lead to a missing position", keys[values == ABSENT])
         return values
 
@@ -33,7 +33,7 @@ def check_tree(book: Book, report: Report, progress: Progress) -> dict[int, Tall
     for ply in book.plies:
         for _, boards in book.index.boards(ply):
             twins = bitboard.mirror(STANDARD, boards)
-            unequal = book.get_many(boards) != book.get_many(twins)
+            unequal = book.lookup(boards) != book.lookup(twins)
             logic.add("boards that differ from their mirror", np.minimum(boards, twins)[unequal])
         tallies[ply], win = np.zeros(len(Tally._fields), np.int64), win_now(STANDARD, ply) if book.exact else 1
         for keys, values in book.batches(ply):

@@ -7,6 +7,7 @@ from c4book.book.index import deepest_book
 from c4book.exports.formats import FORMATS, ExportError, Format, Selection, Written, choose
 from c4book.files import atomic_output, refuse_own_input
 from c4book.progress import Progress, no_progress
+from c4solver import Position
 
 
 def export_book(
@@ -51,7 +52,7 @@ def _plies(name: str, form: Format, book: Book, depth: int | None) -> range:
     }
     if any(faults.values()):
         flags = f"--depth {needed}{' --exact' * form.exact}{f' --root {root}' if root else ''}"
-        buildable = needed <= deepest_book(len(root))
+        buildable = needed <= deepest_book(Position.from_moves(root, book.geometry))
         advice = f"`c4book build {flags}` makes a book that serves" if buildable else "lower --depth"
         raise ExportError(f"{name} {'; it '.join(fault for fault, found in faults.items() if found)}: {advice}")
     return range(form.ply or first, depth + 1)

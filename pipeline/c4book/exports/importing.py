@@ -96,7 +96,7 @@ def _compare(form: Format, records: Records, book: Book, progress: Progress) -> 
     progress("import", 0, len(records.boards))
     for start in range(0, len(records.boards), _BATCH):
         boards, theirs = records.boards[start : start + _BATCH], records.values[start : start + _BATCH]
-        ours = book.get_many(boards)
+        ours = book.lookup(boards)
         verdicts = pa.array(["agrees", "differs", "unchecked"]).take(np.where(ours == ABSENT, 2, differ(theirs, ours)))
         yield rows(boards, theirs, ours, verdicts)
         listed[book.index.slots(bitboard.key(STANDARD, *bitboard.decode(STANDARD, boards[ours != ABSENT])))] = True
@@ -117,5 +117,5 @@ def _moves(boards: Bitboards, plies: Bitboards) -> pa.Array:
         chosen = np.flatnonzero(plies == ply)
         reached, orders = move_orders(*bitboard.decode(STANDARD, boards[chosen]), 0, ply)
         places[chosen[reached]] = places.max() + 1 + np.arange(reached.sum())
-        strings.append(move_strings("", orders[reached]))
+        strings.append(move_strings(STANDARD, "", orders[reached]))
     return pa.concat_arrays(strings).take(pa.array(places, mask=places < 0))

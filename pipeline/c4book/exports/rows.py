@@ -42,7 +42,7 @@ def rows(selection: Selection) -> Iterator[pa.RecordBatch]:
             [
                 np.full(len(keys), ply, np.int8),
                 keys,
-                move_strings(book.root, orders),
+                move_strings(book.geometry, book.root, orders),
                 outcomes(values),
                 scores(values, book.exact),
                 _BEST.take(best),

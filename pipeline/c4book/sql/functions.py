@@ -49,12 +49,12 @@ def _book(build: Build, shards: list[Shard]) -> Book:
 
 
 def _keys(moves: pa.ChunkedArray) -> pa.Array:
-    return pa.array(bitboard.key(STANDARD, *replay(moves)))
+    return pa.array(bitboard.key(STANDARD, *replay(STANDARD, moves)))
 
 
 def _plays(book: Book, moves: pa.ChunkedArray) -> pa.Array:
     """For each position, a list of its legal moves."""
-    mover, discs = replay(moves)
+    mover, discs = replay(STANDARD, moves)
     landings = np.column_stack([bitboard.drop(STANDARD, discs, column) for column in STANDARD.columns])
     rows, columns = np.nonzero(landings)
     values = book.columns_many(bitboard.encode(STANDARD, mover, discs))[rows, columns]

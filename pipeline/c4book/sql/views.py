@@ -74,7 +74,7 @@ def _dataset(build: Build, shards: list[Shard]) -> Any:
 
     return dataset.FileSystemDataset.from_paths(
         [build.folder.path(file_name(shard)) for shard in shards],
-        schema=parquet.SCHEMA.insert(0, pa.field("ply", pa.int32())),
+        schema=parquet.schema(build.identity.geometry).insert(0, pa.field("ply", pa.int32())),
         format=dataset.ParquetFileFormat(),
         filesystem=build.folder.filesystem,
         partitions=[dataset.field("ply") == shard.ply for shard in shards],

@@ -17,7 +17,7 @@ def test_values_come_back_as_they_were_written(exact):
     shard = shards_of(Identity(3, exact), 2)[0]
     values, data = file_of(shard)
     table = parquet.decode(data)
-    assert table.schema.equals(parquet.SCHEMA)
+    assert table.schema.equals(parquet.schema(shard.identity.geometry))
     assert parquet.values_of(table, exact).tolist() == values.tolist()
     assert table["score"].null_count == (0 if exact else len(values))
 

@@ -58,7 +58,7 @@ def test_counts_to_twelve_discs_are_the_published_ones(shared_data):
     [
         ({"depth": 17}, "from 0 to 16, not 17"),
         ({"depth": -1}, "from 0 to 16, not -1"),
-        ({"depth": 1, "root": "44"}, "from 2 to 18, as it counts the 2 discs of the root"),
+        ({"depth": 1, "root": "44"}, "from 2 to 19, as it counts the 2 discs of the root"),
         ({"depth": 10, "root": "48"}, 'move 2 of "48"'),
         ({"depth": 10, "root": "1212121"}, "the game is over"),
     ],
