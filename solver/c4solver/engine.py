@@ -1,17 +1,24 @@
-"""Runs the compiled search so that it can always be stopped. Importing this loads numba and the kernels."""
+"""Runs the compiled search so that it can always be stopped. Importing this loads numba."""
 
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from c4solver.bitboard import Bitboards
 from c4solver.errors import GameOverError, SearchStoppedError
-from c4solver.kernel.intrinsics import CACHE_LINE
-from c4solver.kernel.narrowing import ALL_STEPS, GAME_OVER, narrow, prove
-from c4solver.kernel.team import new_team, set_node_limit
+from c4solver.geometry import Geometry
+from c4solver.kernel import narrowing
+from c4solver.kernel.arrays import aligned_zeros, pack
+from c4solver.kernel.cache import compile_notice
+from c4solver.kernel.intrinsics import CACHE_LINE, WORDS_PER_LINE
+from c4solver.kernel.narrowing import ALL_STEPS, GAME_OVER
+from c4solver.kernel.table import smallest_table
+from c4solver.kernel.team import Team, new_team, set_node_limit
+from c4solver.network import Weights
 from c4solver.position import Position
 from c4solver.stop import Stop
 
@@ -26,14 +33,19 @@ _BYTES_PAGED_IN_BY_A_NODE = 256 << 10  # a low estimate
 
 
 class Engine:
-    """A table and a set of ordering weights."""
+    """The search of one board, with a table and a set of ordering weights."""
 
-    def __init__(self, memory: int, weights: NDArray[np.int16], plain: bool = False, threads: int = 1) -> None:
-        self.table: Bitboards = _aligned_zeros(memory - memory % CACHE_LINE).view(np.int64)
-        self.weights: NDArray[np.int16] = _aligned_zeros(weights.nbytes).view(np.int16)
+    def __init__(
+        self, geometry: Geometry, memory: int, weights: Weights, plain: bool = False, threads: int = 1
+    ) -> None:
+        memory = max(memory, smallest_table(geometry))
+        self.table: NDArray[np.int64] = aligned_zeros(memory // CACHE_LINE * WORDS_PER_LINE, np.int64)
+        self.weights: Weights = aligned_zeros(len(weights), np.int16)
         self.weights[:] = weights
-        self.plain, self.threads, self.nodes = plain, threads, 0
+        self.geometry, self.plain, self.threads, self.nodes = geometry, plain, threads, 0
         self._new_until = memory // _BYTES_PAGED_IN_BY_A_NODE
+        self._narrow = partial(narrowing.narrow.on(geometry), geometry, self.table, self.weights, plain)
+        self._prove = partial(narrowing.prove.on(geometry), geometry, self.table, self.weights, plain)
 
     def clear(self) -> None:
         self.table.fill(0)
@@ -43,32 +55,37 @@ class Engine:
         self, position: Position, low: int, high: int, exact: bool, stop: Stop | None, steps: int = ALL_STEPS
     ) -> tuple[int, int]:
         """Tightens bounds on a position's score, by at most `steps` null-window searches."""
-        table, weights, plain, mover, discs = self.table, self.weights, self.plain, position.mover, position.discs
+        mover, discs = int(position.mover), int(position.discs)
         quick = _QUICK_NODES if self.nodes >= self._new_until else _QUICK_NODES_ON_NEW_TABLE
-        low, high, nodes = narrow(table, weights, plain, _QUICK[quick], mover, discs, low, high, exact, steps)
+        low, high, nodes = self._narrow(_QUICK[quick], mover, discs, low, high, exact, steps)
         if nodes == GAME_OVER:
             raise GameOverError("the game is over, so there is nothing to search")
         self.nodes += nodes
         if nodes < quick:
             return low, high
-        found = _run(
-            lambda team: narrow(table, weights, plain, team, mover, discs, low, high, exact, steps), self.threads, stop
-        )
+        found = _run(lambda team: self._narrow(team, mover, discs, low, high, exact, steps), self.threads, stop)
         lows, highs, counts = zip(*found, strict=True)
         self.nodes += sum(counts)
         return max(lows), min(highs)
 
-    def prove(self, keys: Bitboards, exact: bool, bounds: NDArray[np.int8], stop: Stop | None = None) -> Bitboards:
+    def prove(
+        self, keys: Bitboards, exact: bool, bounds: NDArray[np.int8], stop: Stop | None = None
+    ) -> NDArray[np.int64]:
         """Settles a row of bounds for each unfinished position, in place and on one thread. Returns their nodes."""
-        state, nodes = (self.table, self.weights, self.plain), np.zeros(len(keys), np.int64)
-        [finished] = _run(lambda team: prove(*state, team, keys, exact, bounds, nodes), 1, stop)
+        packed, nodes = pack(self.geometry, keys), np.zeros(len(keys), np.int64)
+        [finished] = _run(lambda team: self._prove(team, packed, exact, bounds, nodes), 1, stop)
         self.nodes += int(nodes.sum())
         if not finished:
             raise SearchStoppedError("the search was stopped before it had proven every position")
         return nodes
 
 
-def _run(kernel: Callable[[Bitboards], Result], threads: int, stop: Stop | None) -> list[Result]:
+def loading_notice(geometry: Geometry) -> str | None:
+    """What the search will say as it loads, if that will take a while."""
+    return None if narrowing.narrow.is_compiled(geometry) else compile_notice("the search", geometry)
+
+
+def _run(kernel: Callable[[Team], Result], threads: int, stop: Stop | None) -> list[Result]:
     """Runs a kernel in other threads, until the first of them returns, the stop is set or Ctrl-C is pressed."""
     team = new_team(threads)
     with ThreadPoolExecutor(threads, "search") as pool:
@@ -79,9 +96,3 @@ def _run(kernel: Callable[[Bitboards], Result], threads: int, stop: Stop | None)
         finally:
             set_node_limit(team, 0)
     return [future.result() for future in futures]
-
-
-def _aligned_zeros(size: int) -> NDArray[Any]:
-    """Bytes that start on a cache line. The system provides them, in huge pages if it can, as they are first used."""
-    block = np.zeros(size + CACHE_LINE, np.uint8)
-    return block[-block.ctypes.data % CACHE_LINE :][:size]

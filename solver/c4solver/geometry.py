@@ -25,6 +25,7 @@ from c4solver.errors import InputError
 WIDTHS, HEIGHTS, MOST_KEY_BITS = range(4, 13), range(4, 14), 128
 
 Cells: TypeAlias = Annotated[int, "a bitboard"]
+Lines: TypeAlias = Annotated[int, "a set of lines"]
 BoardChoice: TypeAlias = "Geometry | str | None"
 """A geometry, a size such as "8x7", or None for the standard board."""
 
@@ -34,6 +35,7 @@ _SIZE = re.compile(r"\s*(\d{1,9})\s*[x\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", 
 class Geometry:
     """One size of board. `Geometry.of` gives it, and always the same object for the same size."""
 
+    no_cells: Cells
     first_cell: Cells
     first_column: Cells
     first_key_column: Cells
@@ -41,11 +43,19 @@ class Geometry:
     all_cells: Cells
     odd_rows: Cells
     even_rows: Cells
+    # Plans count from the top: a cell is even if an even number of cells lie above it. On 7x6 these are the even rows.
+    even_cells: Cells
+    odd_cells: Cells
     # The cells from which a shift up by 1, 2, 4 or 8 rows stays within the column, the spare row included.
     room_for_1: Cells
     room_for_2: Cells
     room_for_4: Cells
     room_for_8: Cells
+    # The cells where a row or a diagonal of four can start. `lines` packs these three sets into one.
+    level_starts: Cells
+    rising_starts: Cells
+    falling_starts: Cells
+    no_lines: Lines
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height, self.name = width, height, f"{width}x{height}"
@@ -62,15 +72,25 @@ class Geometry:
         self.directions = (1, self.stride, self.stride + 1, self.stride - 1)
         self.up, self.across, self.rising, self.falling = self.directions
 
-        self.first_cell = 1
+        self.no_cells, self.first_cell = 0, 1
         self.first_column = (1 << height) - 1
         self.first_key_column = (1 << self.stride) - 1
         self.bottom = sum(self.cell(column, 1) for column in self.columns)
         self.all_cells = self.row_cells(*self.rows)
         self.odd_rows, self.even_rows = self.row_cells(*self.rows[::2]), self.row_cells(*self.rows[1::2])
+        self.even_cells, self.odd_cells = self.row_cells(*self.rows[::-2]), self.row_cells(*self.rows[-2::-2])
         self.room_for_1, self.room_for_2, self.room_for_4, self.room_for_8 = (
             self.bottom * (self.first_key_column >> rows) for rows in (1, 2, 4, 8)
         )
+
+        start_bits = (width - 3) * self.stride
+        self.level_starts = self.all_cells & ((1 << start_bits) - 1)
+        self.rising_starts = self.level_starts & self.row_cells(*self.rows[:-3])
+        self.falling_starts = self.rising_starts << 3
+        # On low boards, the falling starts fit between the rising ones.
+        self.falling_offset = 0 if height < 7 else 1 if height == 7 else start_bits
+        self.level_offset = start_bits if height <= 7 else 2 * start_bits
+        self.no_lines, self.line_bits = 0, self.level_offset + start_bits
 
     @staticmethod
     def of(board: BoardChoice) -> "Geometry":

@@ -1,34 +1,27 @@
-"""Sets of rows and diagonals of four, one bit a line, so that all 48 are counted or filtered at once.
+"""Sets of rows and diagonals of four, one bit a line, so that all of them are counted or filtered at once.
 
-Every such line starts in one of the four left columns, which are a bitboard's low 28 bits. Rising lines start in the
-lower three rows and falling ones in the upper three, so they share those bits. Level lines take the 28 bits above.
+A line is known by its leftmost cell, which is never in the last three columns. A set holds those cells for the rising,
+the falling and the level lines, each moved by an offset of its own. On 7x6 that takes 56 bits for 48 lines.
 """
 
 from c4solver.bitboard import Bits, line_cells, line_starts
-from c4solver.geometry import STANDARD
-
-_HALF = (STANDARD.width - 3) * STANDARD.stride
-_LEFT_BOTTOM = STANDARD.bottom & ((1 << _HALF) - 1)
-_RISING_STARTS = _LEFT_BOTTOM * ((1 << (STANDARD.height - 3)) - 1)
-_FALLING_STARTS = _RISING_STARTS << 3
-
-LINE_BITS = 2 * _HALF
+from c4solver.geometry import Geometry
 
 
-def lines_from(across: Bits, rising: Bits, falling: Bits) -> Bits:
+def lines_from(geometry: Geometry, level: Bits, rising: Bits, falling: Bits) -> Bits:
     """The lines that have these first cells."""
-    return (across << _HALF) | rising | falling
+    none = geometry.no_lines  # In kernels a set of lines may be wider than a bitboard, and this widens one.
+    return ((none | level) << geometry.level_offset) | ((none | falling) << geometry.falling_offset) | rising
 
 
-def lines_within(cells: Bits) -> Bits:
-    return lines_from(
-        line_starts(cells, STANDARD.across), line_starts(cells, STANDARD.rising), line_starts(cells, STANDARD.falling)
-    )
+def lines_within(geometry: Geometry, cells: Bits) -> Bits:
+    level, rising = line_starts(cells, geometry.across), line_starts(cells, geometry.rising)
+    return lines_from(geometry, level, rising, line_starts(cells, geometry.falling))
 
 
-def cells_on(lines: Bits) -> Bits:
+def cells_on(geometry: Geometry, lines: Bits) -> Bits:
     return (
-        line_cells(lines >> _HALF, STANDARD.across)
-        | line_cells(lines & _RISING_STARTS, STANDARD.rising)
-        | line_cells(lines & _FALLING_STARTS, STANDARD.falling)
+        line_cells((lines >> geometry.level_offset) & geometry.level_starts, geometry.across)
+        | line_cells(lines & geometry.rising_starts, geometry.rising)
+        | line_cells((lines >> geometry.falling_offset) & geometry.falling_starts, geometry.falling)
     )

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from c4solver import bitboard
+from c4solver.backing_up import ABSENT, Values, column_bounds, final_values
 from c4solver.errors import GameOverError, InputError, SearchStoppedError
-from c4solver.geometry import STANDARD, BoardChoice, Geometry
+from c4solver.geometry import BoardChoice, Geometry
 from c4solver.keys import checked_keys
 from c4solver.machine import available_memory
-from c4solver.network import WEIGHT_COUNT, WEIGHTS
+from c4solver.network import Weights, shipped_weights, weight_count
 from c4solver.position import Position
-from c4solver.scores import Bounds, Outcome, win_now
+from c4solver.scores import Bounds, Outcome
 from c4solver.sizes import format_size, parse_size
 from c4solver.stop import Stop
 
@@ -24,12 +25,10 @@ if TYPE_CHECKING:
 
 DEFAULT_MEMORY = 256 << 20
 _SMALLEST, _LARGEST = 1 << 10, 256 << 30
-ANY_SCORE = np.array([-STANDARD.max_score, STANDARD.max_score], np.int8)
-_BY_OUTCOME = np.array([[-STANDARD.max_score, -1], [0, 0], [1, STANDARD.max_score]], np.int8)
 
 
 class Proofs(NamedTuple):
-    values: NDArray[np.int8]
+    values: Values
     nodes: NDArray[np.int64]
 
 
@@ -38,6 +37,9 @@ class Solver:
 
     `memory` is the table's size, `threads` work together on each hard position, and `weights` replace the shipped
     move ordering. A `plain` solver uses neither plans nor learned ordering: it is far slower, and a check on both.
+
+    A position is searched on its own board, and each board that is used gets a table. `board` is the one that keys
+    and `weights` are for.
     """
 
     def __init__(
@@ -46,37 +48,47 @@ class Solver:
         *,
         threads: int = 1,
         plain: bool = False,
-        weights: NDArray[np.int16] | None = None,
+        weights: Weights | None = None,
         board: BoardChoice = None,
     ) -> None:
         self.geometry = Geometry.of(board)
         if threads < 1:
             raise InputError(f"a search needs at least 1 thread, not {threads}")
-        if weights is not None and weights.shape != (WEIGHT_COUNT,):
-            raise InputError(f"the ordering needs {WEIGHT_COUNT} weights in a row, not an array of {weights.shape}")
+        if weights is not None and weights.shape != (needed := weight_count(self.geometry),):
+            raise InputError(
+                f"the ordering on {self.geometry} needs {needed} weights in a row, not an array of {weights.shape}"
+            )
         if memory is not None:
             self.memory = _checked(parse_size(memory))
         self._threads, self._plain, self._weights = threads, plain, weights
-        self._engine: Engine | None = None
-        self._lock = threading.Lock()
+        self._engines: dict[Geometry, Engine] = {}
+        self._locks: dict[Geometry, threading.Lock] = {}
 
     @cached_property
     def memory(self) -> int:
-        """The table's size in bytes. The default takes at most a quarter of what is available."""
+        """A table's size in bytes. The default takes at most a quarter of what is available."""
         return max(min(DEFAULT_MEMORY, available_memory() // 4), _SMALLEST)
 
     @property
     def nodes(self) -> int:
         """How many positions it has searched so far."""
-        return self._engine.nodes if self._engine else 0
+        return sum(engine.nodes for engine in list(self._engines.values()))
 
     def warm_up(self, board: BoardChoice = None) -> None:
         """Loads the search now, not at the first question. On a new machine that means compiling it."""
-        self._load()
+        self._engine(self._geometry_of(board))
+
+    def loading_notice(self, board: BoardChoice = None) -> str | None:
+        """What `warm_up` will log if it has to compile; None if it will be quick."""
+        from c4solver.engine import loading_notice
+
+        return loading_notice(self._geometry_of(board))
 
     def clear(self) -> None:
-        """Empties the table."""
-        self._load().clear()
+        """Empties the tables."""
+        self.warm_up()
+        for engine in list(self._engines.values()):
+            engine.clear()
 
     def outcome(self, position: Position, stop: Stop | None = None) -> Outcome:
         if (outcome := self.bounds(position, exact=False, stop=stop).outcome) is None:
@@ -84,7 +96,8 @@ class Solver:
         return outcome
 
     def score(self, position: Position, stop: Stop | None = None) -> int:
-        low, high = self._load().narrow(position, -STANDARD.max_score, STANDARD.max_score, True, stop)
+        most = position.geometry.max_score
+        low, high = self._engine(position.geometry).narrow(position, -most, most, True, stop)
         if low < high:
             raise SearchStoppedError("the search was stopped before it had proven the score")
         return low
@@ -93,28 +106,23 @@ class Solver:
         self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
     ) -> Bounds:
         """What is proven about the score when it is settled or the search is stopped. `known` must be proven."""
-        low, high = known or (-STANDARD.max_score, STANDARD.max_score)
-        return Bounds(*self._load().narrow(position, low, high, exact, stop))
+        low, high = known or (-position.geometry.max_score, position.geometry.max_score)
+        return Bounds(*self._engine(position.geometry).narrow(position, low, high, exact, stop))
 
     def narrow(
         self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
     ) -> Iterator[Bounds]:
         """Yields ever tighter bounds on the score, until it is settled or the search is stopped."""
-        known = known or Bounds.widest(STANDARD, position.ply)
+        known = known or Bounds.widest(position.geometry, position.ply)
         while not known.settled(exact) and not (stop and stop.is_set()):
-            known = Bounds(*self._load().narrow(position, known.low, known.high, exact, stop, steps=1))
+            known = Bounds(*self._engine(position.geometry).narrow(position, *known, exact, stop, steps=1))
             yield known
 
     def columns(self, position: Position, exact: bool = True, stop: Stop | None = None) -> list[Bounds | None]:
-        """What the mover scores by playing each of the seven columns; None for a full one."""
+        """What the mover scores by playing each column; None for a full one."""
         if position.finished:
             raise GameOverError("the game is over, so there is nothing to search")
-        found: list[Bounds | None] = [None] * len(STANDARD.columns)
-        for column in position.legal_columns:
-            child = position.play(column)
-            score = win_now(STANDARD, position.ply) if child.won else 0
-            found[column - 1] = Bounds(score, score) if child.finished else -self.bounds(child, exact=exact, stop=stop)
-        return found
+        return column_bounds(position, lambda child: self.bounds(child, exact=exact, stop=stop))
 
     def prove(
         self,
@@ -130,25 +138,39 @@ class Solver:
         They are searched in the order given, and neighbours in key order share the most work. If their
         `outcomes` are proven already, as 1, 0 or -1, the search starts from those.
         """
-        keys = np.array(checked_keys(keys, STANDARD))
-        mover, discs = bitboard.decode(STANDARD, keys)
-        if (over := np.flatnonzero(bitboard.fours(STANDARD, mover ^ discs) | (discs == STANDARD.all_cells))).size:
-            raise GameOverError(f"the game is over in the position with key {keys[over[0]]}")
-        bounds = np.tile(ANY_SCORE, (len(keys), 1)) if outcomes is None else _BY_OUTCOME[np.sign(outcomes) + 1]
-        if bounds.shape != (len(keys), 2):
-            raise InputError(f"there must be one outcome for each of the {len(keys)} keys")
-        nodes = self._load().prove(keys, exact, bounds, stop)
+        geometry = self._geometry_of(board)
+        keys = checked_keys(keys, geometry)
+        if keys.ndim != 1:
+            raise InputError(f"the keys must be in a row, not in an array of {keys.shape}")
+        if (over := keys[final_values(geometry, *bitboard.decode(geometry, keys)) != ABSENT]).size:
+            raise GameOverError(f"the game is over in the position with key {over[0]}")
+        bounds = starting_bounds(geometry, len(keys), outcomes)
+        nodes = self._engine(geometry).prove(keys, exact, bounds, stop)
         return Proofs(bounds[:, 0].copy() if exact else np.sign(bounds[:, 0]), nodes)
 
-    def _load(self) -> "Engine":
-        if self._engine is None:  # Only the first calls pay for the lock.
-            with self._lock:
-                if self._engine is None:
+    def _geometry_of(self, board: BoardChoice) -> Geometry:
+        return self.geometry if board is None else Geometry.of(board)
+
+    def _engine(self, geometry: Geometry) -> "Engine":
+        if geometry not in self._engines:  # Only the first calls pay for a lock.
+            with self._locks.setdefault(geometry, threading.Lock()):
+                if geometry not in self._engines:
                     from c4solver.engine import Engine
 
-                    weights = np.load(WEIGHTS) if self._weights is None else self._weights
-                    self._engine = Engine(self.memory, weights, self._plain, self._threads)
-        return self._engine
+                    own = self._weights if geometry is self.geometry else None
+                    weights = shipped_weights(geometry) if own is None else own
+                    self._engines[geometry] = Engine(geometry, self.memory, weights, self._plain, self._threads)
+        return self._engines[geometry]
+
+
+def starting_bounds(geometry: Geometry, count: int, outcomes: ArrayLike | None = None) -> NDArray[np.int8]:
+    """A row of low and high for each of so many positions, of which at most the outcomes are known."""
+    most = geometry.max_score
+    if outcomes is None:
+        return np.tile(np.array([-most, most], np.int8), (count, 1))
+    if np.shape(outcomes) != (count,):
+        raise InputError(f"there must be one outcome for each of the {count} keys")
+    return np.array([[-most, -1], [0, 0], [1, most]], np.int8)[np.sign(outcomes).astype(int) + 1]
 
 
 def _checked(memory: int) -> int:

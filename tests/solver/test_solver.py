@@ -10,7 +10,7 @@ import pytest
 import naive
 from c4solver import Bounds, GameOverError, InputError, Outcome, Position, SearchStoppedError, Solver, Stop
 from c4solver.geometry import STANDARD
-from c4solver.network import WEIGHT_COUNT
+from c4solver.network import weight_count
 from random_games import random_games
 
 MIDDLE_GAMES = [Position.from_moves(moves) for moves in random_games(300, range(12, 24), seed=7)]
@@ -58,7 +58,7 @@ def test_mirrors_score_alike(middle_scores):
 
 
 def test_random_weights_give_the_same_scores(middle_scores):
-    weights = np.random.default_rng(0).integers(-(1 << 15), 1 << 15, WEIGHT_COUNT).astype(np.int16)
+    weights = np.random.default_rng(0).integers(-(1 << 15), 1 << 15, weight_count(STANDARD)).astype(np.int16)
     confused, trained = Solver("16MB", weights=weights), Solver("16MB")
     assert [confused.score(position) for position in MIDDLE_GAMES] == middle_scores
     assert [trained.score(position) for position in MIDDLE_GAMES] == middle_scores

@@ -16,11 +16,11 @@ from c4book.exports.formats import READABLE, Format, Records, choose
 from c4book.exports.records import plies_of
 from c4book.exports.tables import csv_writer
 from c4book.files import atomic_output, refuse_own_input
-from c4book.orders import move_orders
 from c4book.progress import Progress, no_progress
 from c4solver import bitboard
 from c4solver.bitboard import Bitboards
 from c4solver.geometry import STANDARD
+from c4solver.kernel.orders import move_orders
 from c4solver.scores import win_now
 
 _BATCH = 1 << 16
@@ -115,7 +115,7 @@ def _moves(boards: Bitboards, plies: Bitboards) -> pa.Array:
     strings, places = [], np.full(len(boards), -1)
     for ply in np.unique(plies).tolist():
         chosen = np.flatnonzero(plies == ply)
-        reached, orders = move_orders(*bitboard.decode(STANDARD, boards[chosen]), 0, ply)
+        reached, orders = move_orders(STANDARD, *bitboard.decode(STANDARD, boards[chosen]), 0, ply)
         places[chosen[reached]] = places.max() + 1 + np.arange(reached.sum())
         strings.append(move_strings(STANDARD, "", orders[reached]))
     return pa.concat_arrays(strings).take(pa.array(places, mask=places < 0))

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from c4book.arrow import move_strings, outcomes, scores
 from c4book.book import ABSENT, Book
 from c4book.exports.formats import ExportError, Selection
-from c4book.orders import move_orders
 from c4solver import Position, bitboard
 from c4solver.bitboard import Bitboards
 from c4solver.geometry import STANDARD
+from c4solver.kernel.orders import move_orders
 
 # By the set of best columns, with a bit for each.
 _BEST = pa.array(
@@ -61,7 +61,7 @@ def _replayable(book: Book, keys: Bitboards, ply: int) -> tuple[Bitboards, NDArr
     for side in (keys, bitboard.mirror(STANDARD, keys)):
         mover, discs = bitboard.decode(STANDARD, side)
         tried = np.flatnonzero((boards == 0) & (discs & root.discs == root.discs) & (mover & root.discs == root_mover))
-        reached, found = move_orders(mover[tried], discs[tried], root.discs, added)
+        reached, found = move_orders(STANDARD, mover[tried], discs[tried], root.discs, added)
         boards[tried[reached]], orders[tried[reached]] = side[tried[reached]], found[reached]
     if not boards.all():
         raise ExportError(f"{book.name} holds a position that no game reaches: run `c4book check` on it")

@@ -1,30 +1,22 @@
-"""How Python functions become machine code, and where that code is kept."""
+"""How Python functions become machine code."""
 
-import hashlib
 import inspect
-import logging
-import os
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
-import platformdirs
-from numba.core import event
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core import sigutils
 from numba.extending import register_jitable
 
-from c4solver import bitboard, features, geometry, lines, network, scores
+from c4solver import bitboard, features, lines, scores
+from c4solver.geometry import Geometry
+from c4solver.kernel.cache import KernelCache
+from c4solver.kernel.constants import GeometryType, type_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments, Result = ParamSpec("Arguments"), TypeVar("Result")
 
-_CACHE_VARIABLE = "NUMBA_CACHE_DIR"
 _RULE_MODULES = (bitboard, features, lines)  # Kernels may call any function in these.
-_SOURCES = [
-    *sorted(Path(__file__).parent.glob("*.py")),
-    *(Path(inspect.getfile(module)) for module in (*_RULE_MODULES, geometry, network, scores)),
-]
 # No kernel allocates, so reference counts and division checks would be pure cost.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
@@ -37,75 +29,41 @@ def inline(function: Function) -> Function:
 def subroutine(function: Function) -> Function:
     """Lets kernels call a function that is too large to copy, or that calls itself.
 
-    A recursive one must always get the same types: numba's cache cannot load a second version, made for a literal.
+    A recursive one must always get the same types: a second version, made for a literal, cannot be loaded again.
     """
     return cast(Function, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
 
 
-def entry_point(signature: str, name: str = "the search") -> Callable[[Function], Function]:
-    """Compiles a function that Python calls, or loads it from the cache. It runs without the GIL."""
+class EntryPoint(Generic[Arguments, Result]):
+    """A kernel that Python calls, whose first argument is the geometry. Other kernels call its `kernel`."""
 
-    def compile_now(function: Function) -> Function:
-        kernel = numba.njit(nogil=True, **_OPTIONS)(function)
-        with global_compiler_lock, event.install_listener("numba:compile", _Announcer(name, _keep_in_cache(kernel))):
-            kernel.compile(signature)
-        kernel.disable_compile()
-        return cast(Function, kernel)
+    def __init__(self, function: Callable[Arguments, Result], types: str, about: str) -> None:
+        self.kernel: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+        self.kernel._cache = KernelCache(function.__name__, about)
+        self._types = types
 
-    return compile_now
+    def on(self, geometry: Geometry) -> Callable[Arguments, Result]:
+        """The kernel for one board, compiled now or loaded from the cache. It runs without the GIL.
 
+        For speed it checks no argument: arrays must be contiguous, and have the types that it was declared with.
+        """
+        return cast(Callable[Arguments, Result], self.kernel.compile(self._signature(geometry)))
 
-def cache_folder() -> Path:
-    """Named after every kernel source, since numba itself notices changes only to the entry point's own file."""
-    digest = hashlib.sha256(b"".join(source.read_bytes() for source in _SOURCES)).hexdigest()
-    return Path(os.environ.get(_CACHE_VARIABLE) or platformdirs.user_cache_dir("c4book")) / f"kernels-{digest[:16]}"
+    def is_compiled(self, geometry: Geometry) -> bool:
+        signature = self._signature(geometry)
+        return signature in self.kernel.overloads or bool(self.kernel._cache.holds(signature))
 
-
-def _keep_in_cache(kernel: Any) -> bool:
-    """Whether that is possible. numba reads its setting only here, so nothing else ever sees our folder."""
-    folder, setting = cache_folder(), numba.config.CACHE_DIR
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    if not os.access(folder, os.W_OK):
-        return False
-    numba.config.CACHE_DIR = str(folder)
-    try:
-        kernel.enable_caching()
-    finally:
-        numba.config.CACHE_DIR = setting
-    return True
+    def _signature(self, geometry: Geometry) -> tuple[Any, ...]:
+        declared = sigutils.normalize_signature(f"({self._types.replace('bitboard', 'none')},)")[0]
+        return GeometryType(geometry), *(type_of(geometry) if own == numba.none else own for own in declared)
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Says that something is being compiled, once for all the kernels of that name."""
+def entry_point(
+    types: str, about: str = "the search"
+) -> Callable[[Callable[Arguments, Result]], EntryPoint[Arguments, Result]]:
+    """`types` are those of the arguments after the geometry, in numba's notation or as `bitboard`."""
+    return lambda function: EntryPoint(function, types, about)
 
-    _announced: ClassVar[set[str]] = set()
-
-    def __init__(self, name: str, kept: bool) -> None:
-        self._name = name
-        self._why = "This happens only once." if kept else f"To keep it, set {_CACHE_VARIABLE} to a writable folder."
-
-    def on_start(self, _: object) -> None:
-        if self._name not in self._announced:
-            logging.getLogger("c4solver").info("Compiling %s for this machine. %s", self._name, self._why)
-        self._announced.add(self._name)
-
-    def on_end(self, _: object) -> None:
-        pass
-
-
-class _GeometryType(numba.types.Dummy):  # type: ignore[misc]
-    pass
-
-
-_GEOMETRY = _GeometryType("geometry")
-numba.extending.register_model(_GeometryType)(numba.extending.models.OpaqueModel)
-numba.extending.typeof_impl.register(geometry.Geometry)(lambda *_: _GEOMETRY)
-for _name, _value in vars(geometry.STANDARD).items():
-    if isinstance(_value, int):
-        numba.extending.overload_attribute(_GeometryType, _name, inline="always")(
-            (lambda value: lambda _: lambda _: value)(_value)
-        )
 
 for _rule in {rule for module in _RULE_MODULES for _, rule in inspect.getmembers(module, inspect.isfunction)}:
     inline(_rule)

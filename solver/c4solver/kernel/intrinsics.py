@@ -1,39 +1,27 @@
-"""What numba lacks, in portable LLVM: vectors of eight lanes, bit counts, pointers, atomics and prefetching.
+"""What numba lacks, in portable LLVM: lanes, bit counts, pointers, atomics and prefetching.
 
-A vector has one lane for each column, and the eighth is spare. Python's operators work on vectors, so a bitboard
-function serves one board or all its children alike. LLVM uses the widest registers that the machine has.
+LLVM uses the widest registers that the machine has.
 """
 
-import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic
+
+from c4solver.kernel.words import I1, I8, I32, I64, LIMB_BITS, Words, call, either, join, literal, split
 
 Lanes: TypeAlias = Any
 Pointer: TypeAlias = Any
 
-LANES = 8
 CACHE_LINE = 64
-_I1, _I8, _I32, _I64 = ir.IntType(1), ir.IntType(8), ir.IntType(32), ir.IntType(64)
+WORDS_PER_LINE = CACHE_LINE // 8
+INT = types.int64
 
-
-class Vector(types.Type):  # type: ignore[misc]
-    def __init__(self, scalar: Any, length: int) -> None:
-        self.scalar, self.length = scalar, length
-        super().__init__(f"vector({length} x {scalar})")
-
-
-@register_model(Vector)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Vector) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.scalar).get_value_type(), kind.length))
-
-
-WORD, WORDS = types.int64, Vector(types.int64, LANES)
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15
 
 
 def instruction(signature: Callable[..., Any], emit: Callable[..., Any]) -> Any:
@@ -43,11 +31,10 @@ def instruction(signature: Callable[..., Any], emit: Callable[..., Any]) -> Any:
         wanted = signature(*map(types.unliteral, kinds))
 
         def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-            values = (_convert(context, builder, *each) for each in zip(values, kinds, wanted.args, strict=True))
             result = emit(builder, *values)
             return context.get_dummy_value() if wanted.return_type == types.none else result
 
-        return wanted.return_type(*kinds), generate
+        return wanted, generate
 
     arities = (
         lambda c: typer(c),
@@ -58,86 +45,125 @@ def instruction(signature: Callable[..., Any], emit: Callable[..., Any]) -> Any:
     return intrinsic(arities[signature.__code__.co_argcount])
 
 
-def _convert(context: Any, builder: Any, value: Any, have: Any, want: Any) -> Any:
-    """Casts a value. Where a vector is wanted, a scalar fills every lane."""
-    if not isinstance(want, Vector) or have == want:
-        return context.cast(builder, value, have, want)
-    return splat(builder, context.cast(builder, value, have, want.scalar), want.length)
+# A recursive kernel must always get the same types, and to numba each literal has its own.
+ordinary = instruction(lambda x: x(x), lambda b, x: x)
 
 
-def splat(builder: Any, value: Any, length: int) -> Any:
-    empty = ir.VectorType(value.type, length)(None)
-    first = builder.insert_element(empty, value, _I32(0))
-    return builder.shuffle_vector(first, empty, ir.VectorType(_I32, length)(None))
+# Bits
 
 
-def load_vector(builder: Any, pointer: Any, kind: Any) -> Any:
-    return builder.load(builder.bitcast(pointer, kind.as_pointer()), align=CACHE_LINE)
+def ones(b: Any, x: Any) -> Any:
+    """How many bits are set, in each lane if it has lanes."""
+    return reduce(b.add, [call(b, "ctpop", limb.type, limb) for limb in split(b, x)])
 
 
-def call(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    kind = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+def _whole(b: Any, x: Any) -> Any:
+    """A single value as one LLVM integer."""
+    limbs = split(b, x)
+    kind = ir.IntType(LIMB_BITS * len(limbs))
+    return reduce(b.or_, [b.shl(b.zext(limb, kind), kind(LIMB_BITS * index)) for index, limb in enumerate(limbs)])
 
 
-def define(operation: Any, kind: Vector, emit: Callable[..., Any]) -> None:
-    """Gives one kind of vector a binary operator."""
-    apply = instruction(lambda x, y: kind(kind, kind), emit)
-    overload(operation)(lambda x, y: (lambda x, y: apply(x, y)) if kind in (x, y) else None)
+def _in_limbs(b: Any, whole: Any) -> Any:
+    return join(b, [b.trunc(b.lshr(whole, whole.type(at)), I64) for at in range(0, whole.type.width, LIMB_BITS)])
 
 
-def _comparison(symbol: str) -> Callable[..., Any]:
-    """Gives 0 or 1 in each lane, as Python does, so that `x * (a < b)` keeps or clears a lane."""
-    return lambda b, x, y: b.zext(b.icmp_signed(symbol, x, y), x.type)
+def _lowest_bit(b: Any, x: Any) -> Any:
+    return b.trunc(b.cttz(x if x.type == I64 else _whole(b, x), I1(0)), I64)
 
 
-for _operation, _emit in {
-    operator.and_: ir.IRBuilder.and_,
-    operator.or_: ir.IRBuilder.or_,
-    operator.xor: ir.IRBuilder.xor,
-    operator.add: ir.IRBuilder.add,
-    operator.sub: ir.IRBuilder.sub,
-    operator.mul: ir.IRBuilder.mul,
-    operator.lshift: ir.IRBuilder.shl,
-    operator.rshift: ir.IRBuilder.lshr,
-    operator.eq: _comparison("=="),
-    operator.lt: _comparison("<"),
-    min: lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y),
-}.items():
-    define(_operation, WORDS, _emit)
-overload(operator.invert)(lambda x: (lambda x: x ^ -1) if x == WORDS else None)
+def _bit_length(b: Any, x: Any) -> Any:
+    whole = x if x.type == I64 else _whole(b, x)
+    return b.sub(I64(whole.type.width), b.trunc(b.ctlz(whole, I1(0)), I64))
 
-lane_numbers = instruction(lambda: WORDS(), lambda b: ir.VectorType(_I64, LANES)(list(range(LANES))))
-word = instruction(lambda x: WORD(WORD), lambda b, x: x)  # Makes a literal an ordinary integer.
-lanes_of = instruction(lambda x: WORDS(WORDS), lambda b, x: x)
-lane = instruction(lambda x, index: x.scalar(x, WORD), ir.IRBuilder.extract_element)
-nonzero_lanes = instruction(
-    lambda x: WORD(x), lambda b, x: b.zext(b.bitcast(b.icmp_signed("!=", x, x.type(None)), _I8), _I64)
-)
-least = instruction(lambda x: WORD(x), lambda b, x: call(b, "llvm.vector.reduce.smin.v8i64", _I64, x))
-set_lane = instruction(lambda x, index, value: x(x, WORD, WORD), lambda b, x, i, value: b.insert_element(x, value, i))
+
+def _scatter(b: Any, x: Any, places: Any) -> Any:
+    """A hash of the value, from 0 up to `places`."""
+    mixed = reduce(lambda so_far, limb: b.mul(b.xor(so_far, limb), I64(_GOLDEN_RATIO)), split(b, x)[::-1], I64(0))
+    double = ir.IntType(2 * LIMB_BITS)
+    return b.trunc(b.lshr(b.mul(b.zext(mixed, double), b.zext(places, double)), double(LIMB_BITS)), I64)
+
 
 count = instruction(
-    lambda x: x(x), lambda b, x: call(b, "llvm.ctpop.i64" if x.type == _I64 else "llvm.ctpop.v8i64", x.type, x)
+    lambda x: (Words(1, x.lanes) if x.lanes else INT)(x),
+    lambda b, x: ones(b, x) if x.type.element == I64 else join(b, [ones(b, x)]),
 )
-lowest_bit = instruction(lambda x: WORD(WORD), lambda b, x: b.cttz(x, _I1(0)))
-bit_length = instruction(lambda x: WORD(WORD), lambda b, x: b.sub(_I64(64), b.ctlz(x, _I1(0))))
+lowest_bit = instruction(lambda x: INT(x), _lowest_bit)
+bit_length = instruction(lambda x: INT(x), _bit_length)
+as_int = instruction(lambda x: INT(x), lambda b, x: split(b, x)[0])  # the lowest limb
+scatter = instruction(lambda x, places: INT(x, INT), _scatter)
 
-advance = instruction(lambda pointer, items: pointer(pointer, WORD), lambda b, pointer, n: b.gep(pointer, [n]))
-new_counter = instruction(lambda: types.CPointer(WORD)(), lambda b: cgutils.alloca_once_value(b, _I64(0)))
-load = instruction(lambda pointer: WORD(pointer), lambda b, pointer: b.load_atomic(pointer, "monotonic", 8))
-store = instruction(
-    lambda pointer, x: types.none(pointer, WORD), lambda b, pointer, x: b.store_atomic(x, pointer, "monotonic", 8)
+
+# Lanes
+
+
+def _lane_count(x: Any) -> int:
+    return int(x.type.element.count)
+
+
+def _least(b: Any, x: Any) -> Any:
+    return call(b, "vector.reduce.smin", I64, split(b, x)[0])
+
+
+lane = instruction(
+    lambda x, index: Words(x.limbs)(x, INT),
+    lambda b, x, index: join(b, [b.extract_element(limb, index) for limb in split(b, x)]),
 )
-load_lanes = instruction(
-    lambda pointer: WORDS(pointer),
-    lambda b, pointer: load_vector(b, pointer, ir.VectorType(_I64, LANES)),
+nonzero_lanes = instruction(  # as a bit for each
+    lambda x: INT(x), lambda b, x: b.zext(b.bitcast(either(b, split(b, x)), ir.IntType(_lane_count(x))), I64)
+)
+lane_numbers = instruction(  # for a vector with as many lanes as this one
+    lambda x: Words(1, x.lanes)(x), lambda b, x: literal(Words(1, _lane_count(x)), *range(_lane_count(x)))
+)
+# These two take each lane's lowest limb as a signed integer.
+least = instruction(lambda x: INT(x), _least)
+set_lane = instruction(
+    lambda x, index, value: Words(1, x.lanes)(x, INT, INT),
+    lambda b, x, index, value: join(b, [b.insert_element(split(b, x)[0], value, index)]),
+)
+
+
+# Memory. `like` is any value of the type to read. Threads may race on all that is read and written here: a value is
+# always read whole, if it is aligned to its size, except by `load_line`.
+
+
+def load_vector(b: Any, pointer: Any, kind: Any) -> Any:
+    return b.load(b.bitcast(pointer, kind.as_pointer()), align=CACHE_LINE)
+
+
+def _load_words(b: Any, pointer: Any, index: Any, like: Any) -> Any:
+    kind = ir.IntType(LIMB_BITS * like.type.count)
+    place = b.gep(b.bitcast(pointer, kind.as_pointer()), [index])
+    return _in_limbs(b, b.load_atomic(place, "monotonic", kind.width // 8))
+
+
+def _store_words(b: Any, pointer: Any, index: Any, x: Any) -> None:
+    whole = _whole(b, x)
+    place = b.gep(b.bitcast(pointer, whole.type.as_pointer()), [index])
+    b.store_atomic(whole, place, "monotonic", whole.type.width // 8)
+
+
+def _load_line(b: Any, pointer: Any, like: Any) -> Any:
+    """All the values in a cache line, a lane for each."""
+    line, limbs = load_vector(b, pointer, ir.VectorType(I64, WORDS_PER_LINE)), like.type.count
+    picks = (ir.VectorType(I32, WORDS_PER_LINE // limbs)([*range(at, WORDS_PER_LINE, limbs)]) for at in range(limbs))
+    return join(b, [b.shuffle_vector(line, line, pick) for pick in picks])
+
+
+advance = instruction(lambda pointer, items: pointer(pointer, INT), lambda b, pointer, n: b.gep(pointer, [n]))
+new_counter = instruction(lambda: types.CPointer(INT)(), lambda b: cgutils.alloca_once_value(b, I64(0)))
+load = instruction(lambda pointer: INT(pointer), lambda b, pointer: b.load_atomic(pointer, "monotonic", 8))
+store = instruction(
+    lambda pointer, x: types.none(pointer, INT), lambda b, pointer, x: b.store_atomic(x, pointer, "monotonic", 8)
+)
+load_words = instruction(lambda pointer, index, like: like(pointer, INT, like), _load_words)
+store_words = instruction(lambda pointer, index, x: types.none(pointer, INT, x), _store_words)
+load_line = instruction(
+    lambda pointer, like: Words(like.limbs, WORDS_PER_LINE // like.limbs)(pointer, like), _load_line
 )
 prefetch = instruction(
     lambda pointer: types.none(pointer),
-    lambda b, pointer: call(
-        b, "llvm.prefetch.p0", ir.VoidType(), b.bitcast(pointer, _I8.as_pointer()), _I32(0), _I32(3), _I32(1)
-    ),
+    lambda b, pointer: call(b, "prefetch", ir.VoidType(), b.bitcast(pointer, I8.as_pointer()), I32(0), I32(3), I32(1)),
 )
 pointer_to: Any = intrinsic(
     lambda _, array: (

@@ -3,13 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from c4solver.bitboard import Bitboards, decode, fours, key, safe_moves, threats, winning_moves
-from c4solver.geometry import STANDARD
+from c4solver.bitboard import decode, fours, key, safe_moves, threats, winning_moves
+from c4solver.geometry import Geometry
+from c4solver.kernel.arrays import PACKED, Packed, bitboard_at
 from c4solver.kernel.compiler import entry_point, inline
-from c4solver.kernel.intrinsics import LANES, count, new_counter, pointer_to
+from c4solver.kernel.intrinsics import count, new_counter, ordinary, pointer_to
 from c4solver.kernel.plans import planned_score
 from c4solver.kernel.search import STOPPED, Search, search_node
-from c4solver.kernel.table import UNBOUNDED, Table
+from c4solver.kernel.table import UNBOUNDED, table_in
+from c4solver.kernel.team import Team
+from c4solver.network import Weights
 from c4solver.scores import win_now
 
 ALL_STEPS = 2 * UNBOUNDED
@@ -24,29 +27,31 @@ def _settled(low: int, high: int, exact: bool) -> bool:
 
 
 @inline
-def _next_beta(ply: int, low: int, high: int, exact: bool) -> int:
+def _next_beta(geometry: Geometry, ply: int, low: int, high: int, exact: bool) -> int:
     """Which score to test next.
 
-    A quick win is cheap to find or rule out, so that comes first. Next, whether the first player wins. Then the
-    winner's score climbs, since showing a win takes far fewer nodes than showing that there is no faster one.
+    A quick win is cheap to find or rule out, so that comes first. Next, whether the leader wins. Then the winner's
+    score climbs, since showing a win takes far fewer nodes than showing that there is no faster one.
     """
-    quick = win_now(STANDARD, ply) - _QUICK_WIN_DISCS
+    quick = win_now(geometry, ply) - _QUICK_WIN_DISCS
     if exact and quick > 2:
         if low < quick <= high:
             return quick
         if low < 1 - quick <= high:
             return 1 - quick
     if low < 0 < high:
-        return 1 - (ply & 1)
+        mover_leads = (geometry.cell_count - ply) % 2 == 0
+        return 1 if mover_leads else 0
     return low + 1 if low >= 0 else high
 
 
-@entry_point(f"({ENGINE}, int64, int64, int64, int64, boolean, int64)")
+@entry_point(f"{ENGINE}, bitboard, bitboard, int64, int64, boolean, int64")
 def narrow(
-    table: Bitboards,
-    weights: NDArray[np.int16],
+    geometry: Geometry,
+    table: NDArray[np.int64],
+    weights: Weights,
     plain: bool,
-    team: Bitboards,
+    team: Team,
     mover: int,
     discs: int,
     low: int,
@@ -56,23 +61,23 @@ def narrow(
 ) -> tuple[int, int, int]:
     """Tightens bounds on a score by at most `steps` searches. Returns them, and the nodes or else GAME_OVER."""
     ply, opponent = int(count(discs)), mover ^ discs
-    if discs == STANDARD.all_cells or fours(STANDARD, opponent):
+    worst, best = -win_now(geometry, ply + 1), win_now(geometry, ply)
+    if discs == geometry.all_cells or fours(geometry, opponent):
         return low, high, GAME_OVER
-    if winning_moves(STANDARD, mover, discs):
-        return win_now(STANDARD, ply), win_now(STANDARD, ply), 0
-    danger = threats(STANDARD, opponent, discs)
-    moves = safe_moves(STANDARD, discs, danger)
+    if winning_moves(geometry, mover, discs):
+        return best, best, 0
+    danger = threats(geometry, opponent, discs)
+    moves = safe_moves(geometry, discs, danger)
     if not moves:
-        return -win_now(STANDARD, ply + 1), -win_now(STANDARD, ply + 1), 0
+        return worst, worst, 0
 
-    entries = Table(pointer_to(table), len(table) // LANES)
-    search = Search(entries, pointer_to(weights), pointer_to(team), new_counter(), plain)
-    low, high = max(low, -win_now(STANDARD, ply + 1)), min(high, win_now(STANDARD, ply))
+    search = Search(geometry, table_in(geometry, table), pointer_to(weights), pointer_to(team), new_counter(), plain)
+    low, high = max(low, worst), min(high, best)
     while steps and not _settled(low, high, exact):
-        beta = _next_beta(ply, low, high, exact)
-        value = beta if plain else -planned_score(opponent, discs, danger, 1 - beta)
+        beta = _next_beta(geometry, ply, low, high, exact)
+        value = beta if plain else -planned_score(geometry, opponent, discs, danger, 1 - beta)
         if value >= beta:
-            value = search_node(search, mover, discs, moves, key(STANDARD, mover, discs), beta)
+            value = search_node(search, mover, discs, moves, key(geometry, mover, discs), beta)
         if value == STOPPED:
             break
         low, high = (value, high) if value >= beta else (low, value)
@@ -80,23 +85,29 @@ def narrow(
     return low, high, search.nodes[0]
 
 
-@entry_point(f"({ENGINE}, int64[::1], boolean, int8[:, ::1], int64[::1])")
+narrow_kernel = narrow.kernel
+
+
+@entry_point(f"{ENGINE}, {PACKED}, boolean, int8[:, ::1], int64[::1]")
 def prove(
-    table: Bitboards,
-    weights: NDArray[np.int16],
+    geometry: Geometry,
+    table: NDArray[np.int64],
+    weights: Weights,
     plain: bool,
-    team: Bitboards,
-    keys: Bitboards,
+    team: Team,
+    keys: Packed,
     exact: bool,
     bounds: NDArray[np.int8],
-    nodes: Bitboards,
+    nodes: NDArray[np.int64],
 ) -> bool:
     """Settles each position's row of bounds in place, and fills in its nodes. Returns False if it was stopped."""
     for row in range(len(keys)):
-        mover, discs = decode(STANDARD, int(keys[row]))
-        low, high = bounds[row, 0], bounds[row, 1]
-        low, high, nodes[row] = narrow(table, weights, plain, team, mover, discs, low, high, exact, ALL_STEPS)
-        if not _settled(low, high, exact):
+        mover, discs = decode(geometry, bitboard_at(geometry, keys, row))
+        low, high = np.int64(bounds[row, 0]), np.int64(bounds[row, 1])
+        low, high, nodes[row] = narrow_kernel(
+            geometry, table, weights, plain, team, mover, discs, low, high, exact, ordinary(ALL_STEPS)
+        )
+        if not _settled(int(low), int(high), exact):
             return False
         bounds[row, 0], bounds[row, 1] = low, high
     return True

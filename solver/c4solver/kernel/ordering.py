@@ -3,78 +3,100 @@
 from collections.abc import Callable
 
 from c4solver import features
-from c4solver.geometry import STANDARD
+from c4solver.geometry import Geometry
 from c4solver.kernel.compiler import inline, subroutine
+from c4solver.kernel.constants import constant, constant_lanes, lane_count
 from c4solver.kernel.intrinsics import (
-    LANES,
     Lanes,
     Pointer,
     advance,
+    as_int,
     count,
     lane,
     lane_numbers,
-    lanes_of,
     least,
     lowest_bit,
     set_lane,
 )
-from c4solver.kernel.units import output, row_reader, size_counter, times
-from c4solver.network import LARGE, SMALL, SMALL_FROM_PLY, Network
+from c4solver.kernel.units import output, plus, row_reader, size_counter, times
+from c4solver.network import LARGE, LARGE_ABOVE_EMPTY, SMALL, Network, plane_rows
 
 _NEVER, _LATER = 1 << 60, 1 << 50
+_LANE_BITS = 4
 
 
-def _compile(network: Network, offset: int) -> Callable[..., Lanes]:
-    units, move_features, position_features = network
-    size, output_row = network.size, network.rows - 1
-    row, sizes_of = row_reader(units), size_counter(move_features)
+def _compile(network: Network) -> Callable[..., Lanes]:
+    row, sizes_of, set_count, plane_count = row_reader(network.units), size_counter(network.sets), *network[1:]
 
-    @subroutine
-    def promise(weights: Pointer, mover: int, opponent: int, move: Lanes, beta: int, wanted: int) -> Lanes:
-        weights = advance(weights, offset + (count(mover | opponent) & 1) * size)
-        sizes = sizes_of(features.of_move(mover, opponent, move))
-        planes = features.of_position(mover, opponent, beta)
-        shared = row(weights, output_row - 1)
-        for plane in range(position_features):
+    @constant
+    def start(geometry: Geometry) -> int:
+        return network.start(geometry)
+
+    @constant
+    def size(geometry: Geometry) -> int:
+        return network.size(geometry)
+
+    @constant
+    def bias_row(geometry: Geometry) -> int:
+        return network.rows(geometry) - 2
+
+    def promise(
+        geometry: Geometry, weights: Pointer, mover: int, discs: int, move: Lanes, beta: int, wanted: int
+    ) -> Lanes:
+        weights = advance(weights, start(geometry) + (geometry.cell_count - count(discs)) % 2 * size(geometry))
+        sizes = sizes_of(features.of_move(geometry, mover, mover ^ discs, move))
+        planes, plane_size = features.of_position(geometry, mover, mover ^ discs), _plane_rows(geometry)
+        shared = plus(row(weights, bias_row(geometry)), row(weights, set_count + plane_size + features.goal(beta)))
+        for plane in range(plane_count):
             bits = planes[plane]
             while bits:
-                shared += row(weights, move_features + (1 + plane) * STANDARD.key_bits + lowest_bit(bits))
+                shared = plus(shared, row(weights, set_count + (2 + plane) * plane_size + lowest_bit(bits)))
                 bits &= bits - 1
-        result = lanes_of(0)
+        result = lane_numbers(move)
         while wanted:
             index = lowest_bit(wanted)
             wanted &= wanted - 1
-            hidden = shared + row(weights, move_features + lowest_bit(lane(move, index)))
-            for feature in range(move_features):
-                hidden += times(row(weights, feature), sizes[feature * LANES + index])
-            result = set_lane(result, index, output(hidden, row(weights, output_row)))
+            hidden = plus(shared, row(weights, set_count + lowest_bit(lane(move, index))))
+            for feature in range(set_count):
+                hidden = plus(hidden, times(row(weights, feature), sizes[feature * _lanes(geometry) + index]))
+            result = set_lane(result, index, output(hidden, row(weights, bias_row(geometry) + 1)))
         return result
 
-    return promise
+    promise.__qualname__ = f"promise_of_{network.units}_units"  # Compiled code is linked by name.
+    return subroutine(promise)
 
 
-_large, _small = _compile(LARGE, 0), _compile(SMALL, 2 * LARGE.size)
+_plane_rows, _lanes = constant(plane_rows), constant(lane_count)
+_large, _small = _compile(LARGE), _compile(SMALL)
 
 
 @inline
-def learned_promise(weights: Pointer, mover: int, opponent: int, move: Lanes, beta: int, wanted: int) -> Lanes:
+def learned_promise(
+    geometry: Geometry, weights: Pointer, mover: int, discs: int, move: Lanes, beta: int, wanted: int
+) -> Lanes:
     """How good each move looks to the network, for the lanes whose bits are set in `wanted`."""
-    if count(mover | opponent) < SMALL_FROM_PLY:
-        return _large(weights, mover, opponent, move, beta, wanted)
-    return _small(weights, mover, opponent, move, beta, wanted)
+    if geometry.cell_count - count(discs) > LARGE_ABOVE_EMPTY:
+        return _large(geometry, weights, mover, discs, move, beta, wanted)
+    return _small(geometry, weights, mover, discs, move, beta, wanted)
+
+
+@constant_lanes
+def _centrality(geometry: Geometry, column: int) -> int:
+    return min(column - 1, geometry.width - column)
 
 
 @inline
-def new_queue(promise: Lanes, wanted: int) -> Lanes:
+def new_queue(geometry: Geometry, promise: Lanes, wanted: int) -> Lanes:
     """The wanted moves, the most promising first and the more central of two equals. The low bits hold the lane."""
-    centrality = min(lane_numbers(), STANDARD.width - 1 - lane_numbers())
-    unwanted = (wanted >> lane_numbers()) & 1 == 0
-    return lane_numbers() - (promise * LANES + centrality) * LANES + unwanted * _NEVER
+    numbers = lane_numbers(promise)
+    unwanted = ((wanted >> numbers) & 1) == 0
+    merit = (promise << _LANE_BITS) + _centrality(geometry)
+    return numbers - (merit << _LANE_BITS) + unwanted * _NEVER
 
 
 @inline
 def first_in(queue: Lanes) -> int:
-    return int(least(queue)) & (LANES - 1)
+    return int(least(queue)) & ((1 << _LANE_BITS) - 1)
 
 
 @inline
@@ -84,4 +106,4 @@ def without(queue: Lanes, index: int) -> Lanes:
 
 @inline
 def put_off(queue: Lanes, index: int) -> Lanes:
-    return set_lane(queue, index, lane(queue, index) + _LATER)
+    return set_lane(queue, index, as_int(lane(queue, index)) + _LATER)

@@ -3,29 +3,22 @@
 from typing import NamedTuple
 
 from c4solver.bitboard import key, safe_moves, threats
-from c4solver.geometry import STANDARD
+from c4solver.geometry import Cells, Geometry
 from c4solver.kernel.compiler import inline, subroutine
-from c4solver.kernel.intrinsics import (
-    Lanes,
-    Pointer,
-    count,
-    lane,
-    lane_numbers,
-    lowest_bit,
-    nonzero_lanes,
-    prefetch,
-)
+from c4solver.kernel.constants import constant_lanes
+from c4solver.kernel.intrinsics import Lanes, Pointer, count, lane, lowest_bit, nonzero_lanes, prefetch
 from c4solver.kernel.ordering import first_in, learned_promise, new_queue, put_off, without
 from c4solver.kernel.plans import planned_score
 from c4solver.kernel.table import UNBOUNDED, Table, bucket_of, recall, remember
 from c4solver.kernel.team import enter, is_taken, leave, node_limit, shares_work
+from c4solver.network import SMALL_ABOVE_EMPTY
 from c4solver.scores import win_now
 
 STOPPED = 127
-_LEARNED_BELOW_PLY = 32
 
 
 class Search(NamedTuple):
+    geometry: Geometry
     table: Table
     weights: Pointer
     team: Pointer
@@ -50,33 +43,33 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
 
     The mover cannot win at once, and `moves` are the moves that do not lose at once. There is at least one.
     """
-    nodes_before, ply = search.nodes[0], int(count(discs))
+    geometry, nodes_before, ply = search.geometry, search.nodes[0], int(count(discs))
     if nodes_before >= node_limit(search.team):
         return STOPPED
     search.nodes[0] += 1
 
     # Neither side wins with its next disc, and only a double threat wins with the one after.
-    if ply >= STANDARD.cell_count - 2:
+    if ply >= geometry.cell_count - 2:
         return 0
-    if -win_now(STANDARD, ply + 3) >= beta:
-        return -win_now(STANDARD, ply + 3)
-    children = _children(mover, discs, moves)
+    if -win_now(geometry, ply + 3) >= beta:
+        return -win_now(geometry, ply + 3)
+    children = _children(geometry, mover, discs, moves)
     if children.legal & ~nonzero_lanes(children.replies):
-        return win_now(STANDARD, ply + 2)
-    if win_now(STANDARD, ply + 4) < beta:
-        return win_now(STANDARD, ply + 4)
+        return win_now(geometry, ply + 2)
+    if win_now(geometry, ply + 4) < beta:
+        return win_now(geometry, ply + 4)
 
     _prefetch(search.table, children)
-    planned = beta - 1 if search.plain else _best_planned(mover, children, beta)
+    planned = beta - 1 if search.plain else _best_planned(geometry, mover, children, beta)
     if planned >= beta:
         return planned
     best, untried = _best_known(search.table, children, beta)
     if best >= beta:
         return best
 
-    queue = new_queue(_promise(search, mover, discs, children, beta, untried), untried)
+    queue = new_queue(geometry, _promise(search, mover, discs, children, beta, untried), untried)
     # Most cuts come from the first move, so all threads take that one. They split up over the others.
-    shared, may_wait = shares_work(search.team, ply), untried & ~(1 << first_in(queue))
+    shared, may_wait = shares_work(search.team, geometry.cell_count - ply), untried & ~(1 << first_in(queue))
     while untried and best < beta:
         index = first_in(queue)
         child_key = lane(children.key, index)
@@ -102,14 +95,18 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
     return best
 
 
+@constant_lanes
+def column_lanes(geometry: Geometry, column: int) -> Cells:
+    return geometry.column_cells(column)
+
+
 @inline
-def _children(mover: int, discs: int, moves: int) -> Children:
-    move = moves & (STANDARD.first_column << (lane_numbers() * STANDARD.stride))
+def _children(geometry: Geometry, mover: int, discs: int, moves: int) -> Children:
+    move = moves & column_lanes(geometry)
     after = discs | move
-    made = threats(STANDARD, mover | move, after)
-    return Children(
-        nonzero_lanes(move), move, after, made, safe_moves(STANDARD, after, made), key(STANDARD, mover ^ discs, after)
-    )
+    made = threats(geometry, mover | move, after)
+    replies = safe_moves(geometry, after, made)
+    return Children(nonzero_lanes(move), move, after, made, replies, key(geometry, mover ^ discs, after))
 
 
 @inline
@@ -122,14 +119,14 @@ def _prefetch(table: Table, children: Children) -> None:
 
 
 @inline
-def _best_planned(mover: int, children: Children, beta: int) -> int:
+def _best_planned(geometry: Geometry, mover: int, children: Children, beta: int) -> int:
     """A score of at least beta that some move guarantees by a plan, if there is one."""
     left, score = children.legal, beta - 1
     while left and score < beta:
         index = lowest_bit(left)
         left &= left - 1
         stones = mover | lane(children.move, index)
-        score = planned_score(stones, lane(children.discs, index), lane(children.threats, index), beta)
+        score = planned_score(geometry, stones, lane(children.discs, index), lane(children.threats, index), beta)
     return score
 
 
@@ -151,6 +148,7 @@ def _best_known(table: Table, children: Children, beta: int) -> tuple[int, int]:
 
 @inline
 def _promise(search: Search, mover: int, discs: int, children: Children, beta: int, untried: int) -> Lanes:
-    if untried & (untried - 1) and count(discs) < _LEARNED_BELOW_PLY and not search.plain:
-        return learned_promise(search.weights, mover, mover ^ discs, children.move, beta, untried)
+    geometry = search.geometry
+    if untried & (untried - 1) and geometry.cell_count - count(discs) > SMALL_ABOVE_EMPTY and not search.plain:
+        return learned_promise(geometry, search.weights, mover, discs, children.move, beta, untried)
     return count(children.threats)

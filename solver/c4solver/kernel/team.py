@@ -1,29 +1,33 @@
 """What the threads on one search share beside the table: when to stop, and which positions each is busy with.
 
 A thread puts off a move that another is searching, and comes back to it when the table has the answer. These marks
-are only hints. If one is lost, two threads do the same work.
+are only hints. If one is lost or mistaken, two threads do the same work, or one does it in another order.
 """
 
+from typing import TypeAlias
+
 import numpy as np
+from numpy.typing import NDArray
 
-from c4solver.bitboard import Bitboards
 from c4solver.kernel.compiler import inline
-from c4solver.kernel.intrinsics import LANES, Pointer, advance, load, store
+from c4solver.kernel.intrinsics import WORDS_PER_LINE, Pointer, advance, as_int, load, scatter, store
 
-_NODE_LIMIT, _SHARED_BELOW, _MARKS = 0, 1, LANES
-_MARK_COUNT = 1021  # a prime, so that every column of a key bears on its place
-_SHARED_BELOW_PLY = 22  # Later subtrees are too small to be worth sharing.
+Team: TypeAlias = NDArray[np.int64]
+
+_NODE_LIMIT, _THREADS, _MARKS = 0, 1, WORDS_PER_LINE
+_MARK_COUNT = 1024
+_SHARED_ABOVE_EMPTY = 20  # With fewer cells empty, subtrees are too small to be worth sharing.
 
 
-def new_team(threads: int = 1, nodes: int = 1 << 62) -> Bitboards:
+def new_team(threads: int = 1, nodes: int = 1 << 62) -> Team:
     """Each thread stops after so many nodes."""
     team = np.zeros(_MARKS + (_MARK_COUNT if threads > 1 else 0), np.int64)
-    team[_NODE_LIMIT], team[_SHARED_BELOW] = nodes, _SHARED_BELOW_PLY if threads > 1 else 0
+    team[_NODE_LIMIT], team[_THREADS] = nodes, threads
     return team
 
 
 @inline
-def set_node_limit(team: Bitboards, nodes: int) -> None:
+def set_node_limit(team: Team, nodes: int) -> None:
     team[_NODE_LIMIT] = nodes
 
 
@@ -33,23 +37,23 @@ def node_limit(team: Pointer) -> int:
 
 
 @inline
-def shares_work(team: Pointer, ply: int) -> bool:
-    return bool(ply < team[_SHARED_BELOW])
+def shares_work(team: Pointer, empty: int) -> bool:
+    return bool((team[_THREADS] > 1) & (empty > _SHARED_ABOVE_EMPTY))
 
 
 @inline
 def _mark(team: Pointer, key: int) -> Pointer:
-    return advance(team, _MARKS + key % _MARK_COUNT)
+    return advance(team, _MARKS + scatter(key, _MARK_COUNT))
 
 
 @inline
 def is_taken(team: Pointer, key: int) -> bool:
-    return bool(load(_mark(team, key)) == key)
+    return bool(load(_mark(team, key)) == as_int(key))
 
 
 @inline
 def enter(team: Pointer, key: int) -> None:
-    store(_mark(team, key), key)
+    store(_mark(team, key), as_int(key))
 
 
 @inline

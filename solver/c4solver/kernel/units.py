@@ -1,39 +1,47 @@
 """The hidden layer of an ordering network, as one LLVM vector of 16-bit units."""
 
-import operator
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.extending import models, register_model
 
-from c4solver.kernel.intrinsics import LANES, WORD, Vector, call, define, instruction, load_vector, splat
+from c4solver.kernel.intrinsics import INT, instruction, load_vector, ones
+from c4solver.kernel.words import I16, I32, I64, call, splat
 
-_I16, _I32, _I64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
+
+class Units(types.Type):  # type: ignore[misc]
+    def __init__(self, count: int) -> None:
+        self.count = count
+        super().__init__(f"units({count})")
+
+
+@register_model(Units)
+class _UnitsModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Units) -> None:
+        super().__init__(manager, kind, ir.VectorType(I16, kind.count))
 
 
 def row_reader(units: int) -> Any:
-    """A function that reads a row of this many weights, given its number. Rows can be added."""
-    kind = Vector(types.int16, units)
-    for addition in (operator.add, operator.iadd):
-        define(addition, kind, ir.IRBuilder.add)
+    """A function that reads a row of this many weights, given its number."""
     return instruction(
-        lambda weights, row: kind(weights, WORD),
-        lambda b, weights, row: load_vector(b, b.gep(weights, [b.mul(row, _I64(units))]), ir.VectorType(_I16, units)),
+        lambda weights, row: Units(units)(weights, INT),
+        lambda b, weights, row: load_vector(b, b.gep(weights, [b.mul(row, I64(units))]), ir.VectorType(I16, units)),
     )
 
 
 def size_counter(wanted: int) -> Any:
-    """A function that counts the first `wanted` of a tuple of sets. The size of set i in lane j is at 8i + j."""
+    """A function that counts the first `wanted` of a tuple of sets. The size of set i in lane j is at lanes * i + j."""
 
     def emit(b: Any, sets: Any) -> Any:
-        sizes, vector = cgutils.alloca_once(b, _I32, wanted * LANES), ir.VectorType(_I32, LANES)
-        for index in range(wanted):
-            bits = b.extract_value(sets, index)
-            size = b.trunc(call(b, f"llvm.ctpop.v{LANES}i64", bits.type, bits), vector)
+        counts = [ones(b, b.extract_value(sets, index)) for index in range(wanted)]
+        lanes = counts[0].type.count
+        sizes, vector = cgutils.alloca_once(b, I32, wanted * lanes), ir.VectorType(I32, lanes)
+        for index, size in enumerate(b.trunc(own, vector) for own in counts):
             # Twice over in 32 bits, which processors copy to every unit faster than 16.
-            doubled = b.or_(size, b.shl(size, splat(b, _I32(16), LANES)))
-            b.store(doubled, b.bitcast(b.gep(sizes, [_I64(index * LANES)]), vector.as_pointer()), align=4)
+            doubled = b.or_(size, b.shl(size, splat(b, I32(16), lanes)))
+            b.store(doubled, b.bitcast(b.gep(sizes, [I64(index * lanes)]), vector.as_pointer()), align=4)
         return sizes
 
     return instruction(lambda sets: types.CPointer(types.int32)(sets), emit)
@@ -45,11 +53,11 @@ def _times(b: Any, row: Any, size: Any) -> Any:
 
 def _output(b: Any, hidden: Any, row: Any) -> Any:
     """The sum of the positive units, each times its weight."""
-    units, zero = row.type.count, row.type(None)
-    active, wide = b.select(b.icmp_signed(">", hidden, zero), hidden, zero), ir.VectorType(_I32, units)
-    products = b.mul(b.sext(active, wide), b.sext(row, wide))
-    return b.sext(call(b, f"llvm.vector.reduce.add.v{units}i32", _I32, products), _I64)
+    zero, wide = row.type(None), ir.VectorType(I32, row.type.count)
+    active = b.select(b.icmp_signed(">", hidden, zero), hidden, zero)
+    return b.sext(call(b, "vector.reduce.add", I32, b.mul(b.sext(active, wide), b.sext(row, wide))), I64)
 
 
+plus = instruction(lambda hidden, row: hidden(hidden, row), ir.IRBuilder.add)
 times = instruction(lambda row, size: row(row, size), _times)
-output = instruction(lambda hidden, row: WORD(hidden, row), _output)
+output = instruction(lambda hidden, row: INT(hidden, row), _output)

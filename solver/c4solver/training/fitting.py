@@ -9,9 +9,11 @@ from threadpoolctl import threadpool_limits
 
 from c4solver import features
 from c4solver.bitboard import Bitboards
-from c4solver.geometry import STANDARD
-from c4solver.network import LARGE, SMALL, SMALL_FROM_PLY, Network
-from c4solver.training.sampling import moves_of
+from c4solver.geometry import Geometry
+from c4solver.kernel.arrays import Packed, pack
+from c4solver.kernel.trials import describe
+from c4solver.network import LARGE, LARGE_ABOVE_EMPTY, SMALL, Network, Weights, plane_rows
+from c4solver.training.sampling import empty_cells, moves_of, safe_moves
 from c4solver.training.trials import Trials
 
 Floats = NDArray[np.float32]
@@ -33,32 +35,38 @@ class _Layers(NamedTuple):
 
 
 def fit(
-    trials: Trials, steps: int, random: np.random.Generator, progress: Callable[[int, int], None]
-) -> NDArray[np.int16]:
+    geometry: Geometry, trials: Trials, steps: int, random: np.random.Generator, progress: Callable[[int, int], None]
+) -> Weights:
     """The weights of all four networks, in their stored order."""
-    ply = np.bitwise_count(trials.discs)
-    weights: list[NDArray[np.int16]] = []
-    for network, plies in ((LARGE, ply < SMALL_FROM_PLY + _OVERLAP), (SMALL, ply >= SMALL_FROM_PLY - _OVERLAP)):
+    empty = empty_cells(geometry, trials.discs)
+    weights: list[Weights] = []
+    for network, plies in (
+        (LARGE, empty > LARGE_ABOVE_EMPTY - _OVERLAP),
+        (SMALL, empty <= LARGE_ABOVE_EMPTY + _OVERLAP),
+    ):
         for player in (0, 1):
             progress(len(weights), 4)
-            own = trials.select(plies & (ply % 2 == player))
+            own = trials.select(plies & (empty % 2 == player))
             with threadpool_limits(1):  # The matrices are small, and more threads would change the rounding.
-                weights.append(_fit_one(network, Trials.joined([own, own.mirror()]), steps, random).ravel())
+                weights.append(
+                    _fit_one(geometry, network, Trials.joined([own, own.mirror(geometry)]), steps, random).ravel()
+                )
     progress(len(weights), 4)
     return np.concatenate(weights)
 
 
-def _fit_one(network: Network, trials: Trials, steps: int, random: np.random.Generator) -> NDArray[np.int16]:
-    move, regret = moves_of(trials.mover, trials.discs), trials.regret()
-    sizes, planes = _inputs(network, trials, move)
+def _fit_one(geometry: Geometry, network: Network, trials: Trials, steps: int, random: np.random.Generator) -> Weights:
+    move, regret = moves_of(geometry, trials.mover, trials.discs), trials.regret()
+    sizes, planes = _inputs(geometry, network, trials)
+    cells, legal = _packed(geometry, move), move != 0
     some = sizes[move != 0][:: len(move) // _CHUNK + 1].astype(np.float32)
     mean, spread = some.mean(axis=0), some.std(axis=0) + 0.1
 
-    layers = _initial(network, random)
+    layers = _initial(geometry, network, random)
     moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in layers]
     for step, batch in enumerate(random.choice(len(move), (steps, _BATCH), p=_importance(trials))):
-        of_move = np.concatenate([(sizes[batch] - mean) / spread, _bits(move[batch])], axis=-1)
-        slopes = _slopes(layers, of_move, _bits(planes[batch]) * _BIT, move[batch] != 0, regret[batch])
+        of_move = np.concatenate([(sizes[batch] - mean) / spread, _bits(geometry, cells[batch])], axis=-1)
+        slopes = _slopes(layers, of_move, _bits(geometry, planes[batch]) * _BIT, legal[batch], regret[batch])
         rate = _LEARNING_RATE * min((step + 1) / _WARM_UP_STEPS, 1 - step / steps)
         for layer, slope, (average, square) in zip(layers, slopes, moments, strict=True):  # Adam
             average += 0.1 * (slope - average)
@@ -66,27 +74,28 @@ def _fit_one(network: Network, trials: Trials, steps: int, random: np.random.Gen
             layer -= rate * (average / (np.sqrt(square) + 1e-6) + _WEIGHT_DECAY * layer)
 
     # The search feeds in raw sizes, and its sums may wrap on the way, since only the total has to fit in 16 bits.
-    per_size, per_cell = np.split(layers.per_move, [network.move_features])
+    per_size, per_cell = np.split(layers.per_move, [network.sets])
     per_size = per_size / spread[:, None]
     rows = np.vstack([per_size, per_cell, layers.per_position * _BIT, layers.bias - mean @ per_size]) * _UNIT_SCALE
     return np.vstack([rows, layers.output * _OUTPUT_SCALE]).round().astype(np.int64).astype(np.int16)
 
 
-def _inputs(network: Network, trials: Trials, move: Bitboards) -> tuple[NDArray[np.uint8], Bitboards]:
-    mover, opponent = trials.mover, trials.mover ^ trials.discs
-    sizes = np.empty((*move.shape, network.move_features), np.uint8)
-    for start in range(0, len(move), _CHUNK):
-        rows = slice(start, start + _CHUNK)
-        sets = features.of_move(mover[rows, None], opponent[rows, None], move[rows])[: network.move_features]
-        sizes[rows] = np.stack([np.bitwise_count(bits) for bits in sets], axis=-1)
-    return sizes, np.stack(features.of_position(mover, opponent, trials.beta)[: network.position_features], axis=-1)
+def _inputs(geometry: Geometry, network: Network, trials: Trials) -> tuple[NDArray[np.uint8], Packed]:
+    """The sizes of each move's sets, and the planes of each position."""
+    mover, discs = trials.mover, trials.discs
+    sizes = np.empty((len(mover), geometry.width, LARGE.sets), np.uint8)
+    boards = [pack(geometry, cells) for cells in (mover, discs, safe_moves(geometry, mover, discs))]
+    describe.on(geometry)(geometry, boards[0], boards[1], boards[2], sizes)
+    goal = (1 << features.goal(trials.beta)).astype(geometry.dtype)
+    planes = [goal, *features.of_position(geometry, mover, mover ^ discs)[: network.bitboards]]
+    return sizes[..., : network.sets], _packed(geometry, np.stack(planes, axis=-1))
 
 
-def _initial(network: Network, random: np.random.Generator) -> _Layers:
-    units, move_features, position_features = network
-    per_move = np.zeros((move_features + STANDARD.key_bits, units), np.float32)
-    per_move[:move_features] = random.normal(0, move_features**-0.5, (move_features, units))
-    per_position = np.zeros((position_features * STANDARD.key_bits, units), np.float32)
+def _initial(geometry: Geometry, network: Network, random: np.random.Generator) -> _Layers:
+    units, sets, bitboards = network
+    per_move = np.zeros((sets + plane_rows(geometry), units), np.float32)
+    per_move[:sets] = random.normal(0, sets**-0.5, (sets, units))
+    per_position = np.zeros(((1 + bitboards) * plane_rows(geometry), units), np.float32)
     return _Layers(
         per_move, per_position, np.zeros(units, np.float32), random.normal(0, units**-0.5, units).astype(np.float32)
     )
@@ -94,30 +103,35 @@ def _initial(network: Network, random: np.random.Generator) -> _Layers:
 
 def _importance(trials: Trials) -> NDArray[np.float64]:
     """How often each trial is drawn. A ply counts as much as the root of the number of its trials."""
-    ply, weight = np.bitwise_count(trials.discs), trials.best() ** _COST_POWER
+    ply, weight = np.bitwise_count(trials.discs).astype(np.int64), trials.best() ** _COST_POWER
     weight *= np.sqrt(np.bincount(ply)[ply]) / np.bincount(ply, weight)[ply]
     return np.asarray(weight / weight.sum())
 
 
 def _slopes(layers: _Layers, of_move: Floats, of_position: Floats, legal: NDArray[np.bool_], regret: Floats) -> _Layers:
     """The gradient of the expected regret of a move drawn from the softmax of the outputs."""
-    of_move, of_position = of_move.reshape(_BATCH * STANDARD.width, -1), of_position.reshape(_BATCH, -1)
-    hidden = (of_move @ layers.per_move).reshape(_BATCH, STANDARD.width, -1)
+    width = legal.shape[1]
+    of_move, of_position = of_move.reshape(_BATCH * width, -1), of_position.reshape(_BATCH, -1)
+    hidden = (of_move @ layers.per_move).reshape(_BATCH, width, -1)
     hidden += (of_position @ layers.per_position + layers.bias)[:, None]
-    hidden = np.maximum(hidden, 0, out=hidden).reshape(_BATCH * STANDARD.width, -1)
-    chance = _softmax((hidden @ layers.output).reshape(_BATCH, STANDARD.width), legal)
+    hidden = np.maximum(hidden, 0, out=hidden).reshape(_BATCH * width, -1)
+    chance = _softmax((hidden @ layers.output).reshape(_BATCH, width), legal)
 
     slope = chance * (regret - (chance * regret).sum(axis=1, keepdims=True))
     slope = (slope + _IMITATION * (chance - _softmax(-3 * regret, legal))).ravel()
     back = np.outer(slope, layers.output)
     back *= hidden > 0
-    shared = back.reshape(_BATCH, STANDARD.width, -1).sum(axis=1)
+    shared = back.reshape(_BATCH, width, -1).sum(axis=1)
     return _Layers(of_move.T @ back, of_position.T @ shared, shared.sum(axis=0), slope @ hidden)
 
 
-def _bits(sets: Bitboards) -> Floats:
-    octets = sets.astype("<i8")[..., None].view(np.uint8)
-    return np.unpackbits(octets, axis=-1, count=STANDARD.key_bits, bitorder="little").astype(np.float32)
+def _packed(geometry: Geometry, bitboards: Bitboards) -> Packed:
+    return pack(geometry, bitboards).reshape(*bitboards.shape, -1)
+
+
+def _bits(geometry: Geometry, packed: Packed) -> Floats:
+    octets = packed.astype("<i8").view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=plane_rows(geometry), bitorder="little").astype(np.float32)
 
 
 def _softmax(values: Floats, legal: NDArray[np.bool_]) -> Floats:

@@ -3,15 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from c4solver import bitboard
 from c4solver.bitboard import Bitboards
 from c4solver.engine import Engine
-from c4solver.geometry import STANDARD
-from c4solver.kernel.table import UNBOUNDED, contents
-from c4solver.solver import ANY_SCORE
-
-_COLUMN_CELLS = np.array([STANDARD.column_cells(column) for column in STANDARD.columns])
+from c4solver.geometry import Geometry
+from c4solver.kernel.arrays import packed_zeros, unpack
+from c4solver.kernel.table import UNBOUNDED
+from c4solver.kernel.trials import list_entries
+from c4solver.solver import starting_bounds
 
 
 class Decisions(NamedTuple):
@@ -19,24 +20,42 @@ class Decisions(NamedTuple):
 
     mover: Bitboards
     discs: Bitboards
-    beta: Bitboards
+    beta: NDArray[np.int64]
 
 
-def moves_of(mover: Bitboards, discs: Bitboards) -> Bitboards:
+def safe_moves(geometry: Geometry, mover: Bitboards, discs: Bitboards) -> Bitboards:
+    return bitboard.safe_moves(geometry, discs, bitboard.threats(geometry, mover ^ discs, discs))
+
+
+def moves_of(geometry: Geometry, mover: Bitboards, discs: Bitboards) -> Bitboards:
     """For each position, the cell of each column's move, or 0 if the column is full or loses at once."""
-    return np.asarray(
-        bitboard.safe_moves(STANDARD, discs, bitboard.threats(STANDARD, mover ^ discs, discs))[:, None] & _COLUMN_CELLS
-    )
+    columns = np.array([geometry.column_cells(column) for column in geometry.columns], geometry.dtype)
+    return np.asarray(safe_moves(geometry, mover, discs)[:, None] & columns)
 
 
-def random_keys(ply: int, games: int, random: np.random.Generator) -> Bitboards:
-    """Where random games stand after so many moves, less those that have ended or met a full column."""
-    mover = discs = np.zeros(games, np.int64)
+def empty_cells(geometry: Geometry, discs: Bitboards) -> NDArray[np.int64]:
+    return np.asarray(geometry.cell_count - np.bitwise_count(discs).astype(np.int64))
+
+
+def random_keys(geometry: Geometry, ply: int, games: int, random: np.random.Generator) -> Bitboards:
+    """Where random games stand after so many moves, of which none allowed a four. Games that had to are left out."""
+    mover = discs = np.zeros(games, geometry.dtype)
     for _ in range(ply):
-        move = bitboard.playable(STANDARD, discs) & random.choice(_COLUMN_CELLS, len(discs))
-        going = (move != 0) & (bitboard.fours(STANDARD, mover | move) == 0)
-        mover, discs = (mover ^ discs)[going], (discs | move)[going]
-    return bitboard.key(STANDARD, mover, discs)
+        moves = moves_of(geometry, mover, discs)
+        move = moves[np.arange(len(moves)), (random.random(moves.shape) * (moves != 0)).argmax(axis=1)]
+        mover, discs = (mover ^ discs)[move != 0], (discs | move)[move != 0]
+    return bitboard.key(geometry, mover, discs)
+
+
+def table_contents(engine: Engine) -> tuple[Bitboards, NDArray[np.int64], NDArray[np.int64]]:
+    """The key and the lowest and highest score of each position in a table."""
+    geometry = engine.geometry
+    keys = packed_zeros(geometry, len(engine.table) // packed_zeros(geometry, 1).size)
+    bounds = np.zeros((len(keys), 2), np.int8)
+    list_entries.on(geometry)(geometry, engine.table, keys, bounds)
+    used = keys.any(axis=1)
+    low, high = bounds[used].astype(np.int64).T
+    return unpack(geometry, keys[used]), low, high
 
 
 def decisions(engine: Engine, keys: Bitboards, exact: bool, random: np.random.Generator) -> Decisions:
@@ -45,12 +64,13 @@ def decisions(engine: Engine, keys: Bitboards, exact: bool, random: np.random.Ge
     Those are the positions with a lower bound, and the children of those with an upper bound. Each is as likely as
     any other: to favour the costly ones would pick just the cases where today's ordering is wrong.
     """
+    geometry = engine.geometry
     engine.clear()
-    engine.prove(keys, exact, np.tile(ANY_SCORE, (len(keys), 1)))
-    keys, low, high = contents(engine.table)
-    mover, discs = bitboard.decode(STANDARD, keys)
-    move = moves_of(mover, discs)[np.arange(len(keys)), random.integers(STANDARD.width, size=len(keys))]
+    engine.prove(keys, exact, starting_bounds(geometry, len(keys)))
+    keys, low, high = table_contents(engine)
+    mover, discs = bitboard.decode(geometry, keys)
+    move = moves_of(geometry, mover, discs)[np.arange(len(keys)), random.integers(geometry.width, size=len(keys))]
     beta = np.concatenate([low, np.where(move != 0, -high, -UNBOUNDED)])
     mover, discs = np.concatenate([mover, mover ^ discs]), np.concatenate([discs, discs | move])
-    useful = (beta > -UNBOUNDED) & (np.count_nonzero(moves_of(mover, discs), axis=1) > 1)
+    useful = (beta > -UNBOUNDED) & (np.bitwise_count(safe_moves(geometry, mover, discs)) > 1)
     return Decisions(mover[useful], discs[useful], (beta if exact else np.minimum(beta, 1))[useful])

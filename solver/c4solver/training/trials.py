@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from c4solver import bitboard
 from c4solver.bitboard import Bitboards
 from c4solver.engine import Engine
-from c4solver.geometry import STANDARD
+from c4solver.geometry import Geometry
+from c4solver.kernel.arrays import pack
 from c4solver.kernel.team import new_team
 from c4solver.kernel.trials import try_each
 from c4solver.training.sampling import Decisions, moves_of
@@ -24,8 +25,8 @@ class Trials(NamedTuple):
 
     mover: Bitboards
     discs: Bitboards
-    beta: Bitboards
-    nodes: Bitboards
+    beta: NDArray[np.int64]
+    nodes: NDArray[np.int64]
     reached: NDArray[np.bool_]
 
     @classmethod
@@ -35,8 +36,8 @@ class Trials(NamedTuple):
     def select(self, rows: NDArray[np.bool_]) -> "Trials":
         return Trials(self.mover[rows], self.discs[rows], self.beta[rows], self.nodes[rows], self.reached[rows])
 
-    def mirror(self) -> "Trials":
-        mover, discs = bitboard.mirror(STANDARD, self.mover), bitboard.mirror(STANDARD, self.discs)
+    def mirror(self, geometry: Geometry) -> "Trials":
+        mover, discs = bitboard.mirror(geometry, self.mover), bitboard.mirror(geometry, self.discs)
         return Trials(mover, discs, self.beta, self.nodes[:, ::-1], self.reached[:, ::-1])
 
     def best(self) -> NDArray[np.float64]:
@@ -51,17 +52,17 @@ class Trials(NamedTuple):
 
 def run_trials(engine: Engine, decisions: Decisions) -> Trials:
     """Gives each open move ever more nodes, so that little is spent on those that turn out to be far from the best."""
-    mover, discs, beta = decisions
-    move = moves_of(mover, discs)
-    trials = Trials(mover, discs, beta, np.zeros_like(move), np.zeros(move.shape, np.bool_))
+    geometry, (mover, discs, beta) = engine.geometry, decisions
+    move = moves_of(geometry, mover, discs)
+    trials = Trials(mover, discs, beta, np.zeros(move.shape, np.int64), np.zeros(move.shape, np.bool_))
     undecided = move != 0
     for limit in _LIMITS:
         enough = _HOPELESS * trials.best()
         row, column = np.nonzero(undecided & (trials.nodes < np.floor(enough)[:, None]))
         limits = np.minimum(limit, enough[row]).astype(np.int64)
-        tests = np.stack([(mover ^ discs)[row], discs[row] | move[row, column], 1 - beta[row], limits], axis=1)
-        found = np.zeros((len(tests), 3), np.int64)
-        try_each(engine.table, engine.weights, engine.plain, new_team(), tests, found)
+        children = pack(geometry, (mover ^ discs)[row]), pack(geometry, discs[row] | move[row, column])
+        tests, found = np.stack([1 - beta[row], limits], axis=1), np.zeros((len(row), 3), np.int64)
+        try_each.on(geometry)(geometry, engine.table, engine.weights, engine.plain, new_team(), *children, tests, found)
         low, high, trials.nodes[row, column] = found.T
         trials.reached[row, column], undecided[row, column] = -high >= beta[row], low < high
     return trials
