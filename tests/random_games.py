@@ -6,23 +6,24 @@ import naive
 from c4solver import Position
 
 
-def random_game(chance, plies):
+def random_game(chance, plies, board=None):
     """The moves of an unfinished game with this many discs."""
     while True:
-        moves, position = "", Position()
+        moves, position = "", Position.empty(board)
         while position.ply < plies:
             columns = [column for column in position.legal_columns if not position.play(column).finished]
             if not columns:
                 break
-            moves += str(column := chance.choice(columns))
+            column = chance.choice(columns)
+            moves += position.geometry.symbols[column - 1]
             position = position.play(column)
         else:
             return moves
 
 
-def random_games(count, plies, seed=1):
+def random_games(count, plies, seed=1, board=None):
     chance = random.Random(seed)
-    return [random_game(chance, chance.choice(plies)) for _ in range(count)]
+    return [random_game(chance, chance.choice(plies), board) for _ in range(count)]
 
 
 def naive_cells(moves):
@@ -34,12 +35,16 @@ def naive_cells(moves):
 
 
 def naive_score(position):
-    return -(22 - (position.ply + 1) // 2) if position.won else naive.score(_board(position))
+    empty, height = position.geometry.cell_count - position.ply, position.geometry.height
+    return -(empty // 2 + 1) if position.won else naive.score(naive_board(position), height)
 
 
 def naive_columns(position):
-    return [None] * 7 if position.won else naive.column_scores(_board(position))
+    width, height = position.geometry.width, position.geometry.height
+    return [None] * width if position.won else naive.column_scores(naive_board(position), height)
 
 
-def _board(position):
-    return tuple("".join(column).replace(".", "") for column in zip(*reversed(position.rows()), strict=True))
+def naive_board(position):
+    geometry, first = position.geometry, position.opponent if position.ply % 2 else position.mover
+    cells = [[geometry.cell(column, row) for row in geometry.rows] for column in geometry.columns]
+    return tuple("".join("x" if first & cell else "o" for cell in own if position.discs & cell) for own in cells)

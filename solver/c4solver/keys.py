@@ -21,7 +21,7 @@ class BadKeyError(InputError):
 
     def __str__(self) -> str:
         given, geometry, reason = self.args
-        return f"{given!r:.50} is not the key of a {geometry} position: {reason}. Position.from_moves(...).key is one"
+        return f"{given!r:.50} is not a key on the {geometry} board: {reason}. Position.from_moves(...).key is one"
 
 
 def checked_keys(keys: ArrayLike, geometry: Geometry) -> Bitboards:

@@ -66,9 +66,10 @@ def carried_over(weights: Weights, source: Geometry, target: Geometry) -> Weight
     parts = []
     for network in NETWORKS:
         planes = enumerate([cells, goals] + [cells] * network.bitboards)
-        rows = [range(network.sets), *(network.sets + plane_rows(source) * at + own for at, own in planes), [-2, -1]]
+        in_planes = [network.sets + plane_rows(source) * number + own for number, own in planes]
+        rows = np.concatenate([np.arange(network.sets), *in_planes, np.array([-2, -1])])
         own = weights[network.start(source) :][: 2 * network.size(source)].reshape(2, -1, network.units)
-        parts.append(own[:, np.concatenate(rows)].ravel())
+        parts.append(own.take(rows, axis=1).ravel())
     return np.concatenate(parts)
 
 

@@ -5,13 +5,16 @@ import numpy as np
 import pytest
 
 import naive
-from c4solver import Position, Solver, bitboard
-from c4solver.geometry import STANDARD
+from c4solver import STANDARD, Geometry, Position, Solver, bitboard
+from c4solver.kernel.arrays import bitboard_at, pack
 from c4solver.kernel.plans import planned_score
 from c4solver.scores import win_now
-from c4solver.training.sampling import moves_of
+from c4solver.training.sampling import empty_cells, moves_of
+from random_games import naive_score
 
 BETAS = np.arange(-10, 8)
+# Odd and even heights and numbers of cells, low and tall, 64 bits exactly, and wide.
+BOARDS = [Geometry.of(board) for board in ("7x6", "5x4", "6x5", "7x7", "8x7", "4x13", "10x6")]
 
 # Conditions that seldom matter, each with a position where a plan promises too much without it.
 TRAPS = {
@@ -29,72 +32,78 @@ TRAPS = {
 
 
 @numba.njit
-def guarantees(mover, discs, betas):
-    """For each position and beta, what a plan guarantees the side that has just moved, or -99."""
-    found = np.full((len(mover), len(betas)), -99)
-    for row in range(len(mover)):
-        defender = mover[row] ^ discs[row]
-        for index, beta in enumerate(betas):
-            score = planned_score(defender, discs[row], bitboard.threats(STANDARD, defender, discs[row]), beta)
+def _guarantees(geometry, movers, boards, betas):
+    found = np.full(len(movers), -99)
+    for row in range(len(movers)):
+        discs = bitboard_at(geometry, boards, row)
+        defender = bitboard_at(geometry, movers, row) ^ discs
+        for beta in betas:
+            score = planned_score(geometry, defender, discs, bitboard.threats(geometry, defender, discs), beta)
             if score >= beta:
-                found[row, index] = score
+                found[row] = max(found[row], score)
     return found
 
 
-def careful_games(games, first_ply, seed, liked=0):
+def guarantees(geometry, mover, discs):
+    """For each position, the most that a plan for any beta guarantees the side that has just moved, or -99."""
+    return _guarantees(geometry, pack(geometry, mover), pack(geometry, discs), BETAS)
+
+
+def careful_games(geometry, games, most_empty, seed, liked=0):
     """Positions from random games in which nobody makes four or allows it. Both seek threats on the `liked` cells."""
     random, seen = np.random.default_rng(seed), []
-    mover = discs = np.zeros(games, np.int64)
-    for ply in range(1, STANDARD.cell_count):
-        moves = moves_of(mover, discs)
-        made = bitboard.threats(STANDARD, mover[:, None] | moves, discs[:, None] | moves)
-        quiet = (moves != 0) & (bitboard.safe_moves(STANDARD, discs[:, None] | moves, made) != 0)
-        appeal = 1 + random.random(moves.shape) + np.bitwise_count(made & liked & ~(moves << 1))
+    mover = discs = np.zeros(games, geometry.dtype)
+    for empty in reversed(range(1, geometry.cell_count)):
+        moves = moves_of(geometry, mover, discs)
+        made = bitboard.threats(geometry, mover[:, None] | moves, discs[:, None] | moves)
+        quiet = (moves != 0) & (bitboard.safe_moves(geometry, discs[:, None] | moves, made) != 0)
+        appeal = 1 + random.random(moves.shape) + np.bitwise_count(made & liked & ~(moves << 1)).astype(int)
         move = moves[np.arange(len(moves)), (quiet * appeal).argmax(axis=1)]
         going = quiet.any(axis=1)
         mover, discs = (mover ^ discs)[going], (discs | move)[going]
-        if ply >= first_ply:
-            seen.append(bitboard.key(STANDARD, mover, discs))
-    return bitboard.decode(STANDARD, np.unique(np.concatenate(seen)))
+        if empty <= most_empty:
+            seen.append(bitboard.key(geometry, mover, discs))
+    return bitboard.decode(geometry, np.unique(np.concatenate(seen)))
 
 
-@pytest.mark.parametrize("liked", [0, STANDARD.odd_rows], ids=["any games", "games rich in odd threats"])
-def test_plans_never_promise_more_than_a_plain_search_finds(liked):
-    mover, discs = careful_games(25_000, first_ply=22, seed=1, liked=liked)
-    promised = guarantees(mover, discs, BETAS).max(axis=1)
-    fired = promised > -win_now(STANDARD, np.bitwise_count(discs).astype(np.int64) + 2)
-    keys, promised = bitboard.key(STANDARD, mover, discs)[fired], promised[fired]
-    truth = -Solver("64MB", plain=True).prove(keys, exact=True).values
+@pytest.mark.parametrize("geometry", BOARDS, ids=str)
+@pytest.mark.parametrize("rich", [False, True], ids=["any games", "games rich in odd threats"])
+def test_plans_never_promise_more_than_a_plain_search_finds(geometry, rich):
+    games = 25_000 if geometry is STANDARD else 8_000 if geometry.dtype is np.int64 else 2_000
+    mover, discs = careful_games(geometry, games, most_empty=20, seed=1, liked=geometry.odd_cells * rich)
+    promised, empty = guarantees(geometry, mover, discs), empty_cells(geometry, discs)
+    fired = promised > -win_now(geometry, geometry.cell_count - empty + 2)
+    keys, promised = bitboard.key(geometry, mover, discs)[fired], promised[fired]
+    truth = -Solver("64MB", plain=True, board=geometry).prove(keys, exact=True).values
     assert keys[promised > truth].tolist() == []
     # The check has teeth: for both players, plans often promise exactly the true score, be it a win, draw or loss.
+    scores, often = ((-3, -2, -1, 0, 1, 2, 3), 100) if geometry is STANDARD else ((-1, 0, 1), 10)
     for player in (0, 1):
-        tight = truth[(promised == truth) & (np.bitwise_count(discs[fired]) % 2 == player)]
-        assert min(np.count_nonzero(tight == score) for score in (-3, -2, -1, 0, 1, 2, 3)) > 100
+        tight = truth[(promised == truth) & (empty[fired] % 2 == player)]
+        assert min(np.count_nonzero(tight == score) for score in scores) > often
 
 
-def test_plans_never_promise_more_than_brute_force_finds():
-    mover, discs = careful_games(150, first_ply=32, seed=2)
-    promised = guarantees(mover, discs, BETAS).max(axis=1)
-    truth = [
-        -naive.score(naive.board_of(Position(*position).move_order()))
-        for position in zip(mover.tolist(), discs.tolist(), strict=True)
-    ]
+@pytest.mark.parametrize("geometry", BOARDS, ids=str)
+def test_plans_never_promise_more_than_brute_force_finds(geometry):
+    mover, discs = careful_games(geometry, 150, most_empty=10 if geometry is STANDARD else 8, seed=2)
+    promised = guarantees(geometry, mover, discs)
+    truth = [-naive_score(Position(*own, geometry)) for own in zip(mover.tolist(), discs.tolist(), strict=True)]
     assert (promised <= truth).all()
-    assert np.count_nonzero(promised == truth) > 500
+    assert np.count_nonzero(promised == truth) > len(truth) / 2 > 20
 
 
 @pytest.mark.parametrize("moves", TRAPS.values(), ids=TRAPS)
 def test_plans_fall_into_no_trap(moves):
     position = Position.from_moves(moves)
-    promised = guarantees(np.array([position.mover]), np.array([position.discs]), BETAS).max()
+    [promised] = guarantees(STANDARD, np.array([position.mover]), np.array([position.discs]))
     assert promised <= -naive.score(naive.board_of(moves))
 
 
 @pytest.mark.parametrize("side", [0, 1])
 def test_plans_prove_early_positions_too(side):
-    mover, discs = careful_games(400, first_ply=16, seed=3)
+    mover, discs = careful_games(STANDARD, 400, most_empty=26, seed=3)
     early = np.bitwise_count(discs) == 16 + side
-    promised = guarantees(mover[early], discs[early], BETAS).max(axis=1)
+    promised = guarantees(STANDARD, mover[early], discs[early])
     keys = bitboard.key(STANDARD, mover, discs)[early][promised >= 0]
     assert len(keys) > 10
     assert (promised[promised >= 0] <= -Solver("64MB", plain=True).prove(keys, exact=True).values).all()

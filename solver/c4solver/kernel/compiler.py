@@ -14,7 +14,8 @@ from c4solver.kernel.cache import KernelCache
 from c4solver.kernel.constants import GeometryType, type_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Arguments, Result = ParamSpec("Arguments"), TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 _RULE_MODULES = (bitboard, features, lines)  # Kernels may call any function in these.
 # No kernel allocates, so reference counts and division checks would be pure cost.

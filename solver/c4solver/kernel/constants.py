@@ -66,9 +66,11 @@ class _Attributes(AttributeTemplate):  # type: ignore[misc]
         return type_of(kind.geometry, Geometry.__annotations__.get(name))
 
 
-@lower_getattr_generic(GeometryType)
 def _attribute(_: Any, __: Any, kind: GeometryType, ___: Any, name: str) -> Any:
     return _value(type_of(kind.geometry, Geometry.__annotations__.get(name)), getattr(kind.geometry, name))
+
+
+lower_getattr_generic(GeometryType)(_attribute)
 
 
 def constant(function: Function) -> Function:
