@@ -1,6 +1,7 @@
 """Fixtures for all tests."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -35,6 +36,19 @@ def c4book():
         return subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def unshared():
+    """Gives the words to put before a command so that it runs in Linux namespaces of its own, such as "--net"."""
+
+    def prefix(*namespaces):
+        words = ["unshare", "--map-root-user", *namespaces]
+        if not shutil.which("unshare") or subprocess.run([*words, "true"], capture_output=True).returncode:
+            pytest.skip(f"needs `{' '.join(words)}`")
+        return words
+
+    return prefix
 
 
 @pytest.hookimpl(wrapper=True)

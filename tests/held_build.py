@@ -5,10 +5,12 @@ and waits there for a file named "open".
 """
 
 import os
+import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -73,50 +75,38 @@ def held_build(gate, stage, *arguments):
             process.kill()
 
 
+def _wait_at(gate):
+    (gate / str(os.getpid())).touch()
+    wait_until((gate / "open").exists)
+
+
+def _held_task(gate, name, solver, shard, stop):
+    """Runs on a worker, where the task has not been replaced."""
+    from c4book.builds import tasks
+
+    if shard.number % 4 == 3 if name == "prove" else shard.ply == shard.identity.depth - 2:
+        _wait_at(gate)
+    return getattr(tasks, name)(solver, shard, stop)
+
+
 def _main(gate, stage):
     from c4book.builds import compaction, lock, tasks
     from c4jobs.main import main
 
-    def wait():
-        (gate / str(os.getpid())).touch()
-        wait_until((gate / "open").exists)
-
-    def hold(task, is_held):
-        def held_task(solver, shard, stop):
-            if is_held(shard):
-                wait()
-            return task(solver, shard, stop)
-
-        return held_task
-
     def hold_halfway(header, batches, encode=compaction.encode_book):
-        return encode(header, ((wait() if number == 3 else None) or batch for number, batch in enumerate(batches)))
+        held = ((_wait_at(gate) if number == 3 else None) or batch for number, batch in enumerate(batches))
+        return encode(header, held)
 
-    def is_two_above_the_deepest(shard):
-        return shard.ply == shard.identity.depth - 2
-
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job inherits "ignore".
     lock.LEASE_SECONDS = float(os.environ.get("TEST_LEASE_SECONDS", lock.LEASE_SECONDS))
-    if stage == "enumerate":
-        tasks.count = hold(_by_name("count"), is_two_above_the_deepest)
-    elif stage == "prove":
-        tasks.prove = hold(_by_name("prove"), lambda shard: shard.number % 4 == 3)
-    elif stage == "back up":
-        tasks.list_positions = hold(_by_name("list_positions"), is_two_above_the_deepest)
+    if name := {"enumerate": "count", "prove": "prove", "back up": "list_positions"}.get(stage):
+        setattr(tasks, name, partial(_held_task, gate, name))
     else:
         compaction.encode_book = hold_halfway
     main()
 
 
-def _by_name(name):
-    """Looks the task up on the worker, where it has not been replaced."""
-
-    def task(*arguments):
-        from c4book.builds import tasks
-
-        return getattr(tasks, name)(*arguments)
-
-    return task
-
-
 if __name__ == "__main__":
-    _main(Path(sys.argv.pop(1)), sys.argv.pop(1))
+    import held_build as this_module  # under the name by which a worker can import it
+
+    this_module._main(Path(sys.argv.pop(1)), sys.argv.pop(1))

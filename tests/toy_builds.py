@@ -6,37 +6,22 @@ from pathlib import Path
 from unittest import mock
 
 import c4book
-from c4solver import Solver, Stop
+from c4book.cluster import on_threads
+from c4solver import Solver
 
 # Nearly free to prove, in some twenty shards, with wins, draws and losses.
 TOY = {"root": "44444412555551", "depth": 18, "exact": True}
 TOY_FLAGS = ["--root", TOY["root"], "--depth", TOY["depth"], "--exact", "--memory", "16MB"]
 
 
-class WorkersHere:
-    """Stands in for `Workers` where a test is not about Ray: runs the same tasks, one by one, in this process."""
-
-    threads = 1
-
-    def __init__(self, *_):
-        self.solver = Solver("16MB")
-        self.tables = {"here": self.solver.memory}
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        pass
-
-    connect = close = __exit__
-
-    def map(self, task, items):
-        return ((index, task(self.solver, item, Stop())) for index, item in enumerate(items))
+def workers_here(address=None, cpus=None, memory=None, board=None):
+    """Stands in for `on_ray` where a test is not about Ray: one thread of this process."""
+    return on_threads(Solver("16MB", board=board), 1)
 
 
 def build_here(out, **settings):
     """`c4book.build`, without the seconds that it takes to start Ray."""
-    with mock.patch("c4book.builds.run.Workers", WorkersHere):
+    with mock.patch("c4book.builds.run.on_ray", workers_here):
         return c4book.build(out=out, **settings)
 
 

@@ -23,11 +23,12 @@ def plan(
     from c4book.builds import planning
     from c4book.builds.identity import Identity
     from c4book.builds.settings import load_settings
-    from c4book.cluster import Workers
+    from c4book.cluster import on_ray
 
     settings = load_settings(config, depth=depth, exact=exact, root=root, cpus=cpus, memory=memory, address=address)
     identity = Identity(settings.depth, settings.exact, settings.root)
-    with Workers(settings.address, settings.cpus, settings.memory) as workers, progress_display() as progress:
+    workers = on_ray(settings.address, settings.cpus, settings.memory, identity.geometry)
+    with workers, progress_display() as progress:
         found = planning.plan(identity, workers, progress)
     deepest, about = found.plies[-1], "more than" if found.is_lower_bound else "about"
     print(f"{title(identity)}. Positions are unfinished games; mirror images count once.\n")

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from c4book.analysis.analyst import Analyst, BookChoice
 from c4book.analysis.boards import Many, read_many
-from c4book.analysis.provers import Spread, on_threads, prove_all
+from c4book.analysis.provers import prove_all
 from c4book.book import ABSENT, Book, Values
+from c4book.cluster import Workers, on_threads
 from c4solver import Colour, InputError, NotationError, Solver, bitboard
 from c4solver.bitboard import Bitboards
 from c4solver.geometry import STANDARD
@@ -75,7 +76,8 @@ def analyze_many(
         for index, error in parts[-1].faults.items():
             raise BadPositionError(number * _SLICE + index, error) from error
     mover, discs = np.concatenate([part.mover for part in parts]), np.concatenate([part.discs for part in parts])
-    return score_many(mover, discs, columns, exact, analyst.book, on_threads(analyst.solver, cpus))
+    with on_threads(analyst.solver, cpus) as workers:
+        return score_many(mover, discs, columns, exact, analyst.book, workers)
 
 
 def score_many(
@@ -84,7 +86,7 @@ def score_many(
     columns: bool,
     exact: bool,
     book: Book | None,
-    spread: Spread,
+    workers: Workers,
     progress: Callable[[float], None] = lambda _: None,
 ) -> Scores:
     """Looks up what it can and has the rest proven. `progress` is told which share of the proofs is done."""
@@ -99,7 +101,8 @@ def score_many(
         open_places.append(places + start * values.shape[1])
         open_keys.append(keys)
     if sum(map(len, open_keys)):
-        values.put(np.concatenate(open_places), prove_all(np.concatenate(open_keys), exact, spread, progress))
+        proven = prove_all(STANDARD, np.concatenate(open_keys), exact, workers, progress)
+        values.put(np.concatenate(open_places), proven)
     if not columns:
         return Scores(values[:, 0], values[:, :0])
     np.negative(values, out=values)  # ABSENT is its own negative in eight bits

@@ -19,7 +19,7 @@ from c4book.builds.seeding import seed_for
 from c4book.builds.shards import Shard
 from c4book.builds.tasks import Proved
 from c4book.builds.writer import Writer, writing
-from c4book.cluster import Workers
+from c4book.cluster import Workers, on_ray
 from c4book.progress import Progress, no_progress
 from c4solver.geometry import BoardChoice
 
@@ -50,7 +50,8 @@ def build(
     identity = Identity.of(depth, exact, root, board)
     seed = None if from_ is None else seed_for(identity, from_)
     folder = Folder(f"outputs/{identity.name}" if out is None else out)
-    with Workers(address, cpus, memory) as workers, writing(folder, identity) as writer, _Log(writer) as record:
+    workers = on_ray(address, cpus, memory, identity.geometry)
+    with workers, writing(folder, identity) as writer, _Log(writer) as record:
         manifest, to_make = writer.build.manifest, _to_make(writer.build)
         if to_make or not manifest.plies:
             with record.stage("start"):

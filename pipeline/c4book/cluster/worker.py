@@ -1,60 +1,58 @@
-"""What runs on each node: one solver, and so one table, for all its threads."""
+"""What runs the tasks on one machine: one solver, and so one table, for all its threads."""
 
 import logging
 import queue
 import threading
 from collections import defaultdict
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from logging.handlers import QueueHandler
-from typing import Any, NamedTuple
 
-from c4book.cluster.errors import NodeRefusedError, WorkFailedError
-from c4solver import InputError, Solver, Stop
+from c4book.cluster.backend import Notice, Task
+from c4solver import Solver, Stop
 from c4solver.machine import available_memory
 from c4solver.solver import DEFAULT_MEMORY
-
-Task = Callable[[Solver, Any, Stop], Any]
 
 _LARGEST_DEFAULT = 2 << 30
 
 
-class Started(NamedTuple):
-    table_bytes: int
-    news: str | None
-    """What the solver has to say, such as that it is compiling."""
-
-
 class Worker:
-    """Runs tasks in as many threads as call it. Tasks come in batches, each of which can be stopped as a whole."""
+    """Runs tasks in as many threads as call it. Each call has a number, by which it can be stopped."""
 
-    def __init__(self) -> None:
+    def __init__(self, solver: Solver) -> None:
+        self.solver = solver
         self._stops: defaultdict[int, Stop] = defaultdict(Stop)
         self._lock = threading.Lock()
 
-    def start(self, threads: int, memory: int | None) -> Started:
-        """Makes the solver. Returns when it is loaded, or as soon as it says that loading will take a while."""
-        default = min(threads * DEFAULT_MEMORY, _LARGEST_DEFAULT, available_memory() // 4)
+    def run(self, call: int, task: Task, item: object) -> object:
         try:
-            self._solver = Solver(default if memory is None else memory)
-        except InputError as error:
-            raise NodeRefusedError(str(error)) from None
-        records: queue.SimpleQueue[logging.LogRecord | None] = queue.SimpleQueue()
-        logging.getLogger("c4solver").addHandler(QueueHandler(records))
-        logging.getLogger("c4solver").setLevel(logging.INFO)
-        ThreadPoolExecutor(1).submit(self._solver.warm_up).add_done_callback(lambda _: records.put(None))
-        record = records.get()
-        return Started(self._solver.memory, record.getMessage() if record else None)
+            return task(self.solver, item, self._stop_of(call))
+        finally:
+            with self._lock:
+                del self._stops[call]
 
-    def run(self, batch: int, task: Task, item: object) -> object:
-        try:
-            return task(self._solver, item, self._stop_of(batch))
-        except Exception as error:
-            raise WorkFailedError(f"{type(error).__name__}: {' '.join(str(error).split())}") from None
+    def stop(self, call: int) -> None:
+        """May come before its `run`, from another thread."""
+        self._stop_of(call).set()
 
-    def stop(self, batch: int) -> None:
-        self._stop_of(batch).set()
-
-    def _stop_of(self, batch: int) -> Stop:
+    def _stop_of(self, call: int) -> Stop:
         with self._lock:
-            return self._stops[batch]
+            return self._stops[call]
+
+
+class NodeWorker(Worker):
+    """The worker of a Ray node. Nobody sees that process's log, so it keeps the solver's notices to be fetched."""
+
+    def __init__(self, threads: int, memory: int | None, board: str) -> None:
+        default = min(threads * DEFAULT_MEMORY, _LARGEST_DEFAULT, available_memory() // 4)
+        super().__init__(Solver(default if memory is None else memory, board=board))
+        self._log: queue.SimpleQueue[logging.LogRecord] = queue.SimpleQueue()
+        logging.getLogger("c4solver").addHandler(QueueHandler(self._log))
+        logging.getLogger("c4solver").setLevel(logging.INFO)
+
+    def warm_up(self) -> int:
+        """Loads the search, and returns the size of its table."""
+        self.solver.warm_up()
+        return self.solver.memory
+
+    def next_notice(self) -> Notice:
+        record = self._log.get()
+        return Notice(record.levelno, record.getMessage())

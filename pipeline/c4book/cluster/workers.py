@@ -1,56 +1,50 @@
-"""Keeps every thread of every node busy, through lost workers, lost nodes and new ones."""
+"""Keeps every thread of every machine busy, through lost workers, lost nodes and new ones."""
 
 import itertools
 import logging
-import math
-import time
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
-from typing import Any, Self, TypeVar
+import queue
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from typing import Any, NamedTuple, Self, TypeVar
 
-from c4book.cluster import ray_link
-from c4book.cluster.errors import ClusterError, NodeRefusedError, WorkerLostError, WorkFailedError
-from c4book.cluster.ray_link import Call, Node, RemoteWorker
+from c4book.cluster.backend import Backend, Broken, Event, Failed, Joined, Left, Machine, Notice, Raised, Returned
+from c4book.cluster.errors import WorkFailedError
+from c4book.cluster.job import Job, SearchThread
 from c4book.cluster.runs import Runs
-from c4book.cluster.worker import Task
-from c4solver import InputError, Solver, Stop
-from c4solver.machine import available_cpus
-from c4solver.sizes import parse_size
+from c4solver import Solver, Stop
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Thread = tuple[RemoteWorker, int]
 
 ATTEMPTS = 4
-PATIENCE_SECONDS = 600
-_LOOK_SECONDS = 1.0
+_LONGEST_WAIT_SECONDS = 1.0  # Windows does not break off a wait for Ctrl-C.
 
 log = logging.getLogger("c4book")
 
 
-class Workers:
-    """One worker on each node of a Ray cluster or, with no address, on this machine. Use it in a `with` block.
+class _Call(NamedTuple):
+    job: Job[Any]
+    thread: SearchThread
 
-    `cpus` and `memory` are each node's threads and table size. Ray is started or joined at the first `map`.
+
+class Workers:
+    """Runs `task(solver, item, stop)` on many threads. Use it in a `with` block, and from one thread.
+
+    `map` is for a list of items, and `submit`, `wait` and `cancel` for work that depends on earlier results. On Ray
+    a task may run twice for an item, and one that keeps failing ends in `WorkFailedError`, with `str(item)`.
     """
 
-    def __init__(self, address: str | None = None, cpus: int | None = None, memory: int | str | None = None) -> None:
-        if cpus is not None and cpus < 1:
-            raise InputError(f"cpus must be at least 1, not {cpus}")
-        self._cpus, self._memory = cpus, None if memory is None else parse_size(memory)
-        if address is None:
-            Solver(self._memory)  # refuses a table that does not fit
-        self._address = None if address is None else ray_link.checked_address(address)
-        self._stack = ExitStack()
-        self._starting: dict[Call, RemoteWorker] = {}
-        self.tables: dict[RemoteWorker, int] = {}
-        """The workers that are ready, and the size of each one's table."""
-        self._failed_starts: Counter[Node] = Counter()
-        self._last_failed_start = ""
-        self._batches = itertools.count()
-        self._founders: list[Node] | None = None
-        self._last_look = self._last_staffed = -math.inf
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._connected = backend, False
+        self._events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        self._broken: Exception | None = None
+        self._machines: list[Machine] = []
+        self._idle: dict[SearchThread, None] = {}  # a set that keeps its order
+        self._waiting: deque[Job[Any]] = deque()
+        self._calls: dict[int, _Call] = {}
+        self._call_numbers = itertools.count()
 
     def __enter__(self) -> Self:
         return self
@@ -59,148 +53,172 @@ class Workers:
         self.close()
 
     @property
+    def tables(self) -> dict[Machine, int]:
+        """The machines that are at work, and the size of each one's table."""
+        return {machine: machine.table_bytes for machine in self._machines}
+
+    @property
     def threads(self) -> int:
-        """How many threads are at work, on all nodes together."""
-        return len(self._threads())
+        """How many threads are at work, on all machines together."""
+        return sum(machine.threads for machine in self._machines)
+
+    @property
+    def idle(self) -> list[SearchThread]:
+        """The threads that would start a job at once. There are none before the first `wait`."""
+        return list(self._idle)
 
     def connect(self) -> None:
-        """Starts or joins Ray now, if that has not been done."""
-        if self._founders is None:
-            self._stack.enter_context(ray_link.connection(self._address))
-            self._founders = ray_link.live_nodes()
-            if not self._founders:
-                log.info("Waiting for a node with cores to join the cluster.")
+        """Starts the back end now, and not at the first job."""
+        if not self._connected:
+            self._connected = True
+            try:
+                self._backend.open(self._events.put)
+            except BaseException:
+                self.close()
+                raise
 
     def close(self) -> None:
-        """Ends the workers, and Ray if it is our own."""
-        self.tables.clear()
-        self._starting.clear()
-        self._stack.close()
+        """Ends all jobs and workers, and Ray if it is our own."""
+        self._broken = RuntimeError("the workers are closed")
+        for collection in (self._machines, self._idle, self._waiting, self._calls):
+            collection.clear()
+        if self._connected:
+            self._connected = False
+            self._backend.close()
 
-    def map(self, task: Callable[[Solver, Item, Stop], Result], items: Sequence[Item]) -> Iterator[tuple[int, Result]]:
-        """Runs `task(solver, item, stop)` for each item, and yields (index, result) once each, as they end.
+    def map(
+        self, task: Callable[[Solver, Item, Stop], Result], items: Sequence[Item], *, in_order: bool = False
+    ) -> Generator[tuple[int, Result], None, None]:
+        """Yields (index, result) once for each item, as they end. Closing the generator cancels the rest.
 
-        The task must be a function of a module that every node has, and may be run twice for an item. Each thread
-        takes long runs of neighbouring items. An item that keeps failing raises `WorkFailedError`, named by `str`.
+        Each thread takes long runs of neighbouring items. With `in_order`, a machine's threads take turns at one run.
         """
-        if not items:
-            return
-        self.connect()
-        batch = _Batch(next(self._batches), task, items)
-        self._last_staffed = time.monotonic()
+        runs, left = Runs(len(items)), len(items)
+        indexes: dict[Job[Result], int] = {}
         try:
-            while len(batch.done) < len(items):
-                self._look_for_nodes()
-                results: list[tuple[int, Result]] = []
-                batch.keep_busy(self._threads())
-                for call in self._wait(list(batch.calls)):
-                    if call in self._starting:
-                        self._welcome(call)
-                    else:
-                        results += self._collect(batch, call)
-                batch.keep_busy(self._threads())  # so that no thread waits for what the caller does with a result
+            while left:
+                results = [(indexes.pop(job), job.result()) for job in self.wait(indexes)]
+                # More is handed out first, so that no thread waits for what the caller does with a result.
+                for thread in self.idle:
+                    index = runs.take(thread.machine if in_order else thread)
+                    if index is None:
+                        self.repeat(indexes)
+                        break
+                    indexes[self.submit(task, items[index], on=thread)] = index
+                left -= len(results)
                 yield from results
         finally:
-            for worker in self.tables:
-                worker.stop(batch.number)
+            for job in indexes:
+                self.cancel(job)
 
-    def _threads(self) -> list[Thread]:
-        return [(worker, thread) for worker in self.tables for thread in range(worker.threads)]
+    def submit(
+        self, task: Callable[[Solver, Item, Stop], Result], item: Item, on: SearchThread | None = None
+    ) -> Job[Result]:
+        """Starts a job, or queues it. It runs `on` that thread, or else beside it, if there is room."""
+        job = Job(task, item, on)
+        self._waiting.append(job)
+        self._start_waiting_jobs()
+        return job
 
-    def _wait(self, calls: list[Call]) -> list[Call]:
-        if self.tables:
-            self._last_staffed = time.monotonic()
-        elif time.monotonic() - self._last_staffed > PATIENCE_SECONDS:
-            raise ClusterError(f"the cluster has had no node with free cores for {PATIENCE_SECONDS} s")
-        if calls or self._starting:
-            return ray_link.wait([*self._starting, *calls], _LOOK_SECONDS)
-        time.sleep(_LOOK_SECONDS)
-        return []
+    def wait(self, jobs: Collection[Job[Result]], seconds: float | None = None) -> list[Job[Result]]:
+        """Those of the jobs that have ended. Returns at the first news of any kind, and within `seconds` or one.
 
-    def _collect(self, batch: "_Batch", call: Call) -> Iterator[tuple[int, Any]]:
-        (worker, _), index = batch.calls.pop(call)
-        try:
-            result = ray_link.result(call)
-        except (WorkFailedError, WorkerLostError, NodeRefusedError) as error:
-            if isinstance(error, WorkerLostError) and worker in self.tables:
-                del self.tables[worker]
-                log.info("Lost the worker on node %s. Its work will be done again.", worker.node.name)
-                worker.kill()
-            batch.failed(index, f"on node {worker.node.name}: {error}")
-        else:
-            if index not in batch.done:
-                batch.done.add(index)
-                yield index, result
+        So the list may be empty: a machine may have joined, say, and made more threads idle. With no jobs, it waits
+        only if no thread is idle.
+        """
+        if self._broken:
+            raise self._broken
+        self.connect()
+        is_ready = any(job.ended for job in jobs) if jobs else bool(self._idle)
+        longest = _LONGEST_WAIT_SECONDS if seconds is None else min(max(seconds, 0), _LONGEST_WAIT_SECONDS)
+        with suppress(queue.Empty):
+            self._handle(self._events.get(timeout=0 if is_ready else longest))
+        while not self._events.empty():
+            self._handle(self._events.get())
+        self._start_waiting_jobs()
+        return [job for job in jobs if job.ended]
 
-    def _look_for_nodes(self) -> None:
-        if time.monotonic() - self._last_look < _LOOK_SECONDS:
+    def cancel(self, job: Job[Any]) -> None:
+        """Ends a job that no longer matters. Its thread is idle again once the task has heeded its `stop`."""
+        if not job.ended:
+            job.fail(CancelledError())
+            self._stop_calls_of(job)
+
+    def repeat(self, jobs: Collection[Job[Any]]) -> None:
+        """Has idle threads repeat jobs that another machine is still at, so that a slow one cannot hold up the end."""
+        if len(self._machines) < 2:
             return
-        self._last_look = time.monotonic()
-        staffed = {worker.node for worker in (*self.tables, *self._starting.values())}
-        nodes = ray_link.live_nodes()
-        fit = [node for node in nodes if self._failed_starts[node] < ATTEMPTS]
-        if nodes and not fit:
-            raise ClusterError(f"no node can run a worker: {self._last_failed_start}")
-        for node in fit:
-            if node not in staffed:
-                cores = node.cpus if self._address else available_cpus()
-                worker = RemoteWorker(node, min(self._cpus or cores, cores), self._memory)
-                self._starting[worker.started] = worker
+        for job in jobs:
+            if len(job.calls) == 1 and not job.ended:
+                busy = self._calls[min(job.calls)].thread.machine
+                if thread := next((thread for thread in self._idle if thread.machine != busy), None):
+                    self._start(job, thread)
 
-    def _welcome(self, call: Call) -> None:
-        """A node that was there from the start must be fit to work. A later one that is not is left out."""
-        worker = self._starting.pop(call)
-        try:
-            self.tables[worker], news = ray_link.result(call)
-        except (WorkerLostError, NodeRefusedError) as error:
-            worker.kill()
-            self._last_failed_start = f"node {worker.node.name} is refused: {error}"
-            self._failed_starts[worker.node] += ATTEMPTS if isinstance(error, NodeRefusedError) else 1
-            if self._failed_starts[worker.node] >= ATTEMPTS:
-                if worker.node in (self._founders or ()):
-                    raise NodeRefusedError(self._last_failed_start) from None
-                log.warning("%s", self._last_failed_start)
-        else:
-            if news:
-                log.info("%s", f"Node {worker.node.name}: {news}" if self._address else news)
+    def _start_waiting_jobs(self) -> None:
+        while self._waiting and self._idle:
+            job = self._waiting.popleft()
+            if not job.ended:
+                self._start(job, self._idle_thread_near(job.thread))
 
+    def _idle_thread_near(self, wanted: SearchThread | None) -> SearchThread:
+        if wanted is None:
+            return next(iter(self._idle))
+        if wanted in self._idle:
+            return wanted
+        return min(self._idle, key=lambda thread: thread.machine != wanted.machine)
 
-class _Batch:
-    """The state of one `map`: what is done, what is under way where, and what has failed how often."""
+    def _start(self, job: Job[Any], thread: SearchThread) -> None:
+        number = next(self._call_numbers)
+        self._backend.run(thread.machine, number, job.task, job.item)
+        del self._idle[thread]
+        self._calls[number] = _Call(job, thread)
+        job.calls.add(number)
 
-    def __init__(self, number: int, task: Task, items: Sequence[Any]) -> None:
-        self.number, self._task, self._items = number, task, items
-        self.done: set[int] = set()
-        self.calls: dict[Call, tuple[Thread, int]] = {}
-        self._runs = Runs(len(items))
-        self._failures: Counter[int] = Counter()
+    def _stop_calls_of(self, job: Job[Any]) -> None:
+        for number in job.calls & self._calls.keys():
+            self._backend.stop(self._calls[number].thread.machine, number)
 
-    def keep_busy(self, threads: list[Thread]) -> None:
-        """Threads that find nothing left repeat what another node is still at, so a slow one cannot hold up the end."""
-        busy = {thread for thread, _ in self.calls.values()}
-        stragglers = None
-        for thread in threads:
-            if thread not in busy:
-                index = self._runs.take(thread)
-                if index is None:
-                    stragglers = self._stragglers() if stragglers is None else stragglers
-                    index = next((index for index, worker in stragglers.items() if worker is not thread[0]), None)
-                    if index is None:
-                        continue
-                    del stragglers[index]
-                self.calls[thread[0].run(self.number, self._task, self._items[index])] = thread, index
+    def _handle(self, event: Event) -> None:
+        match event:
+            case Joined(machine):
+                self._machines.append(machine)
+                self._idle |= dict.fromkeys(SearchThread(machine, number) for number in range(machine.threads))
+            case Left(machine):
+                self._forget(machine)
+            case Returned() | Failed() | Raised() if event.call in self._calls:
+                self._end_call(event)
+            case Notice(level, text):
+                log.log(level, "%s", text)
+            case Broken(error):
+                self._broken = error
+                raise error
 
-    def failed(self, index: int, cause: str) -> None:
-        if index in self.done:
+    def _forget(self, machine: Machine) -> None:
+        log.info("Lost the worker on node %s. Its work will be done again.", machine.name)
+        for number in [number for number, call in self._calls.items() if call.thread.machine == machine]:
+            self._end_call(Failed(number, "its worker died"))
+        self._machines.remove(machine)
+        self._idle = {thread: None for thread in self._idle if thread.machine != machine}
+
+    def _end_call(self, event: Returned | Failed | Raised) -> None:
+        job, thread = self._calls.pop(event.call)
+        job.calls.remove(event.call)
+        self._idle[thread] = None
+        if job.ended:
             return
-        self._failures[index] += 1
-        if self._failures[index] >= ATTEMPTS:
-            raise WorkFailedError(f"{self._items[index]!s:.80} failed {ATTEMPTS} times, last {cause}")
-        self._runs.give_back(index)
+        match event:
+            case Returned(_, result):
+                job.succeed(result, thread)
+                self._stop_calls_of(job)
+            case Raised(_, error):
+                job.fail(error)
+            case Failed(_, cause) if not job.calls:
+                self._try_again(job, f"on node {thread.machine.name}: {cause}")
 
-    def _stragglers(self) -> dict[int, RemoteWorker]:
-        """The items that are under way just once, oldest first, and where."""
-        copies = Counter(index for _, index in self.calls.values())
-        return {
-            index: worker for (worker, _), index in self.calls.values() if copies[index] == 1 and index not in self.done
-        }
+    def _try_again(self, job: Job[Any], cause: str) -> None:
+        job.failures += 1
+        if job.failures < ATTEMPTS:
+            job.thread = None
+            self._waiting.appendleft(job)  # first, so that a job that cannot be done is soon known
+        else:
+            job.fail(WorkFailedError(f"{job.item!s:.80} failed {ATTEMPTS} times, last {cause}"))

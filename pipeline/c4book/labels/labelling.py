@@ -16,8 +16,8 @@ from c4book import arrow
 from c4book.analysis.analyst import BookChoice, open_book
 from c4book.analysis.batch import Scores, score_many
 from c4book.analysis.boards import read_many
-from c4book.analysis.provers import Spread, on_machines
 from c4book.book import ABSENT, Book
+from c4book.cluster import Workers, on_machines
 from c4book.files import atomic_output, refuse_own_input
 from c4book.labels.readers import count_rows, read_batches
 from c4book.labels.rows import BATCH_ROWS, Batch, DataFileError, Format, cells, find_column, no_such_column
@@ -75,8 +75,8 @@ def label(
     refuse_own_input(output, source)
     batches = read_batches(source, column)
     first = next(batches)
-    with atomic_output(output, force=force) as temporary, on_machines(address, cpus, memory) as spread:
-        labeller = _Labeller(source, move_column, prefix, exact, zero_based, colour, opened, spread, progress)
+    with atomic_output(output, force=force) as temporary, on_machines(address, cpus, memory) as workers:
+        labeller = _Labeller(source, move_column, prefix, exact, zero_based, colour, opened, workers, progress)
         write_batches(temporary, kind, gzipped, labeller.label_all(chain([first], batches)))
     return labeller.totals
 
@@ -90,7 +90,7 @@ class _Labeller:
     zero_based: bool
     to_move: Colour
     book: Book | None
-    spread: Spread
+    workers: Workers
     progress: Progress
     saw_empty: bool = False
 
@@ -122,7 +122,7 @@ class _Labeller:
         show(0)
         good = np.ones(count, np.bool_)
         good[list(faults)] = False
-        found = score_many(mover[good], discs[good], True, self.exact, self.book, self.spread, show)
+        found = score_many(mover[good], discs[good], True, self.exact, self.book, self.workers, show)
         scores = Scores(np.full(count, ABSENT, np.int8), np.full((count, STANDARD.width), ABSENT, np.int8))
         scores.score[good], scores.columns[good] = found.score, found.columns
         added = _score_columns(scores, self.exact)

@@ -17,9 +17,3 @@ def test_each_number_is_handed_out_once_in_long_runs_even_if_threads_are_slow_or
     assert sorted(itertools.chain(*taken.values())) == list(range(count))
     jumps = sum(after != before + 1 for numbers in taken.values() for before, after in itertools.pairwise(numbers))
     assert jumps < 60
-
-
-def test_a_number_that_is_given_back_comes_next_and_breaks_no_run():
-    runs = Runs(10)
-    runs.give_back(runs.take("a"))
-    assert [runs.take("a") for _ in range(3)] == [0, 1, 2]

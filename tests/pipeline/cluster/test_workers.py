@@ -1,120 +1,141 @@
-"""Tasks here are local functions, which Ray sends to the nodes whole."""
+"""Who does what: on real threads, and against a back end that does only what the test tells it to."""
 
-import os
-import socket
 import threading
-import time
+from concurrent.futures import CancelledError
+from functools import partial
 
 import pytest
-from ray._private import services
 
-from c4book.cluster import ClusterError, Workers, WorkFailedError
-from c4solver import InputError, SearchStoppedError
-from ray_cluster import local_cluster
+import worker_tasks
+from c4book.cluster import ClusterError, Workers, WorkFailedError, on_threads
+from c4book.cluster.backend import Broken, Failed, Joined, Left, Machine, Returned
+from c4solver import InputError
+from held_build import wait_until
 
-
-@pytest.fixture(scope="module")
-def cluster():
-    with local_cluster() as cluster:
-        cluster.add_node(cpus=2)
-        yield cluster
+FIRST, SECOND = Machine(0, "first", 1, 0), Machine(1, "second", 2, 0)
 
 
-@pytest.fixture
-def other_version(tmp_path):
-    """The environment of a node that has another c4book installed."""
-    (tmp_path / "c4book-9.9.dist-info").mkdir()
-    (tmp_path / "c4book-9.9.dist-info/METADATA").write_text("Metadata-Version: 2.1\nName: c4book\nVersion: 9.9\n")
-    return {"PYTHONPATH": str(tmp_path)}
+class Scripted:
+    def __init__(self, *machines):
+        self.machines, self.started, self.stopped = machines, [], []
+
+    def open(self, report):
+        self.report = report
+        for machine in self.machines:
+            report(Joined(machine))
+
+    def run(self, machine, call, task, item):
+        assert call == len(self.started)
+        self.started.append((machine, item))
+
+    def stop(self, machine, call):
+        self.stopped.append(call)
+
+    def close(self):
+        pass
 
 
-def test_a_nodes_threads_share_one_solver_and_failures_are_retried_but_not_for_ever(cluster, tmp_path):
-    def meet(solver, item, stop):
-        (tmp_path / str(item)).touch()
-        while not ((tmp_path / str(1 - item)).exists() or stop.is_set()):
-            time.sleep(0.01)
-        return os.getpid(), id(solver), solver.memory, threading.get_ident()
-
-    def fail_once(solver, item, stop):
-        if not (tmp_path / item).exists():
-            (tmp_path / item).touch()
-            raise MemoryError
-        return item
-
-    def divide(solver, item, stop):
-        return 1 / item
-
-    with Workers(cluster.address, memory="8MB") as workers:
-        first, second = dict(workers.map(meet, [0, 1])).values()
-        assert first[:3] == second[:3] == (*first[:2], 8 << 20)
-        assert first[3] != second[3]
-        assert sorted(workers.map(fail_once, ["a", "b", "c"])) == [(0, "a"), (1, "b"), (2, "c")]
-        with pytest.raises(WorkFailedError, match=r"^0 failed 4 times, last on node .*: ZeroDivisionError: division"):
-            list(workers.map(divide, [2, 1, 0]))
+def test_threads_share_the_solver_and_work_at_the_same_time(solver, tmp_path):
+    with on_threads(solver, 2) as workers:
+        first, second = dict(workers.map(partial(worker_tasks.meet, tmp_path), [0, 1])).values()
+        assert (workers.threads, list(workers.tables.values())) == (2, [solver.memory])
+    assert first[1] == second[1] == id(solver)
+    assert first[-1] != second[-1]
 
 
-def test_an_item_that_kills_every_worker_ends_the_work(cluster):
-    def crash(solver, item, stop):
-        os._exit(1)
+@pytest.mark.parametrize(("in_order", "expected"), [(False, {0, 50}), (True, {0, 1})])
+def test_threads_take_a_run_each_or_turns_at_one(in_order, expected, solver):
+    begun, both = [], threading.Barrier(2)
 
-    with Workers(cluster.address, 1, "8MB") as workers, pytest.raises(WorkFailedError, match="its worker died"):
-        list(workers.map(crash, ["poison"]))
+    def note(solver, item, stop):
+        begun.append(item)
+        both.wait(60)
+        return -item
 
-
-def test_a_late_node_takes_over_from_a_stuck_one_unless_it_has_another_version(
-    cluster, other_version, tmp_path, caplog, capfd
-):
-    def stick_on_the_first_node(solver, item, stop):
-        while "LATE" not in os.environ and item != 0:
-            if stop.is_set():
-                (tmp_path / "stopped").touch()
-                raise SearchStoppedError
-            time.sleep(0.01)
-        return os.environ.get("LATE")
-
-    def ask_again(solver, item, stop):
-        time.sleep(0.1)
-
-    nodes = []
-    with Workers(cluster.address, 1, "8MB") as workers:
-        results = workers.map(stick_on_the_first_node, range(6))
-        assert next(results) == (0, None)
-        nodes += [cluster.add_node(LATE="wrong", **other_version), cluster.add_node(LATE="right")]
-        assert dict(results) == dict.fromkeys(range(1, 6), "right")
-        for _ in workers.map(ask_again, range(600)):
-            if "is refused: it has c4book 9.9" in caplog.text and (tmp_path / "stopped").exists():
-                break
-        else:
-            pytest.fail("the node was not refused, or the stuck task not stopped")
-    assert "SearchStoppedError" not in capfd.readouterr().err + caplog.text
-
-    # For the next command it is there from the start, which is an error.
-    refusal = rf"node 127.0.0.1 \({nodes[0].node_id[:8]}\) is refused: it has c4book 9.9, not "
-    with Workers(cluster.address, 1, "8MB") as workers, pytest.raises(ClusterError, match=refusal):
-        list(workers.map(ask_again, range(600)))
-    for node in nodes:
-        cluster.kill_node(node)
+    with on_threads(solver, 2) as workers:
+        assert sorted(workers.map(note, range(100), in_order=in_order)) == [(item, -item) for item in range(100)]
+    assert set(begun[:2]) == expected
 
 
-def test_a_machine_outside_the_cluster_is_told_so(cluster, monkeypatch):
-    monkeypatch.setattr(services, "find_node_ids", set)  # the nodes that run on this machine
-    with pytest.raises(ClusterError, match="this machine is not a node of the cluster"):
-        Workers(cluster.address)
+def test_on_threads_an_error_is_raised_as_it_is_and_the_other_tasks_are_stopped(solver, tmp_path):
+    def task(solver, item, stop):
+        return 1 / item if item == 0 else worker_tasks.wait_for_stop(solver, tmp_path / "stopped", stop)
+
+    with on_threads(solver, 2) as workers:
+        with pytest.raises(ZeroDivisionError):
+            list(workers.map(task, [0, 1]))
+        wait_until((tmp_path / "stopped").exists)
+        assert list(workers.map(worker_tasks.divide, [4])) == [(0, 0.25)]
 
 
-def test_a_closed_port_is_unreachable():
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        with pytest.raises(ClusterError, match=r"cannot reach a cluster at .*: Connection refused"):
-            Workers(f"127.0.0.1:{closed.getsockname()[1]}")
+def test_a_cancelled_job_makes_room_for_the_next_and_one_that_waits_never_starts(solver, tmp_path):
+    with on_threads(solver, 1) as workers:
+        running, waiting = (workers.submit(worker_tasks.wait_for_stop, tmp_path / name) for name in "ab")
+        last = workers.submit(worker_tasks.divide, 2)
+        assert workers.wait([running, waiting, last], 0) == workers.idle == []
+        workers.cancel(waiting)
+        workers.cancel(running)
+        wait_until(lambda: workers.wait([last]))
+    assert last.result() == 0.5
+    assert [file.name for file in tmp_path.iterdir()] == ["a"]
+    with pytest.raises(CancelledError):
+        running.result()
 
 
-@pytest.mark.parametrize("address", ["", "local", "127.0.0.1", "ray://127.0.0.1:10001", "127.0.0.1:99999"])
-def test_a_malformed_address_is_refused(address):
-    with pytest.raises(InputError, match="write HOST:PORT"):
-        Workers(address)
+def test_a_job_runs_on_the_thread_that_it_asks_for_or_else_beside_it():
+    workers = Workers(backend := Scripted(FIRST, SECOND))
+    workers.wait([])
+    wanted = workers.idle[-1]
+    for item in "abc":
+        workers.submit(None, item, on=wanted)
+    assert backend.started == [(SECOND, "a"), (SECOND, "b"), (FIRST, "c")]
 
 
-def test_a_table_that_does_not_fit_is_refused_before_ray_starts():
-    with pytest.raises(InputError, match="does not fit"):
-        Workers(memory="900TB")
+def test_the_job_of_a_lost_machine_goes_to_the_next_and_its_late_result_is_ignored():
+    workers = Workers(backend := Scripted(FIRST))
+    job = workers.submit(None, "a")
+    workers.wait([job], 0)
+    for event in (Left(FIRST), Returned(0, "late"), Joined(SECOND)):
+        backend.report(event)
+    assert workers.wait([job], 0) == []
+    backend.report(Returned(1, "found"))
+    assert [(job.result(), job.thread.machine) for job in workers.wait([job], 0)] == [("found", SECOND)]
+    assert [thread.machine for thread in workers.idle] == [SECOND, SECOND]
+
+
+def test_a_job_that_keeps_failing_ends_alone():
+    workers = Workers(backend := Scripted(FIRST))
+    bad, good = workers.submit(None, "bad"), workers.submit(None, "good")
+    for call in range(4):
+        assert workers.wait([bad, good], 0) == []
+        backend.report(Failed(call, "no luck"))
+    assert workers.wait([bad, good], 0) == [bad]
+    with pytest.raises(WorkFailedError, match="bad failed 4 times, last on node first: no luck"):
+        bad.result()
+    assert backend.started[-1] == (FIRST, "good")
+
+
+def test_a_job_is_repeated_once_on_another_machine_and_the_slower_copy_is_stopped():
+    workers = Workers(backend := Scripted(FIRST, SECOND))
+    job = workers.submit(None, "a")
+    workers.wait([job], 0)
+    workers.repeat([job])
+    workers.repeat([job])
+    assert backend.started == [(FIRST, "a"), (SECOND, "a")]
+    backend.report(Returned(1, "found"))
+    assert (workers.wait([job], 0), backend.stopped) == ([job], [0])
+    assert FIRST not in [thread.machine for thread in workers.idle]
+
+
+def test_a_broken_back_end_stays_broken():
+    workers = Workers(backend := Scripted(FIRST))
+    workers.connect()
+    backend.report(Broken(ClusterError("gone")))
+    for _ in range(2):
+        with pytest.raises(ClusterError, match="gone"):
+            list(workers.map(None, "ab"))
+
+
+def test_no_cpus_are_refused(solver):
+    with pytest.raises(InputError, match="at least 1"):
+        on_threads(solver, 0)
