@@ -8,10 +8,10 @@ from typing import TypeVar
 import typer
 
 from c4book.analysis import Analysis, Column, Grade, Review
-from c4book.analysis.estimate import FORCED
+from c4book.analysis.estimate import is_forced
 from c4book.analysis.words import list_columns
 from c4solver import Colour
-from c4solver.geometry import STANDARD
+from c4solver.geometry import Geometry
 
 Step = TypeVar("Step")
 
@@ -100,11 +100,13 @@ def _board(analysis: Analysis) -> list[str]:
         disc = typer.style(symbol, _INK[symbol], bold=True) if symbol in _INK and not os.getenv("NO_COLOR") else symbol
         return f" [{disc}]" if (column, row) in analysis.winning_cells else f"  {disc} "
 
+    geometry = Geometry.of(analysis.size)
     rows = [
-        "".join(drawn(symbol, column, STANDARD.height - depth) for column, symbol in enumerate(symbols, 1))
+        "".join(drawn(symbol, column, geometry.height - depth) for column, symbol in enumerate(symbols, 1))
         for depth, symbols in enumerate(analysis.board)
     ]
-    return [*rows, "".join(f"  {column} " for column in STANDARD.columns)]
+    letters = ["".join(f"  {letter} " for letter in geometry.symbols)] if geometry.symbols.isalpha() else []
+    return [*rows, "".join(f"{column:>{_PITCH - 1}} " for column in geometry.columns), *letters]
 
 
 def _ranking(analysis: Analysis) -> list[str]:
@@ -118,7 +120,7 @@ def _ranking(analysis: Analysis) -> list[str]:
 def _guess(column: Column) -> str:
     if column.estimate is None:
         return ""
-    if abs(column.estimate) >= FORCED - STANDARD.cell_count:
+    if is_forced(column.estimate):
         return f" (estimate: a forced {'win' if column.estimate > 0 else 'loss'})"
     return f" (estimate {column.estimate:+})"
 

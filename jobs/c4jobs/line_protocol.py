@@ -30,9 +30,9 @@ def read_lines() -> Iterator[str]:
 def answer(analyst: Analyst, moves: str, columns: bool, exact: bool) -> str:
     """What follows the moves in the reply."""
     try:
-        position = Position.from_moves(moves)
+        position = Position.from_moves(moves, analyst.geometry)
     except IllegalMoveError as error:
-        ended = Position.from_moves(moves[: error.number - 1]).won
+        ended = Position.from_moves(moves[: error.number - 1], analyst.geometry).won
         raise InvalidMoveError(moves, error.number - ended) from None
     if position.won:
         raise InvalidMoveError(moves, len(moves))

@@ -24,7 +24,7 @@ from c4jobs.commands.solve import solve
 from c4jobs.commands.status import status
 from c4jobs.commands.train import train
 from c4jobs.commands.verify import verify
-from c4solver import C4Error, InputError
+from c4solver import C4Error, InputError, Remedy
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -71,5 +71,6 @@ def main() -> None:
     try:
         app(prog_name="c4book")
     except (C4Error, OSError, MemoryError) as error:
-        print(f"error: {str(error) or 'out of memory'}", file=sys.stderr)
+        cause = error.worded(Remedy.as_flag) if isinstance(error, C4Error) else str(error)
+        print(f"error: {cause or 'out of memory'}", file=sys.stderr)
         sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)

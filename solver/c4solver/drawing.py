@@ -1,16 +1,16 @@
 """Pictures of a board. Red is x and Yellow is o."""
 
-from c4solver.geometry import STANDARD
-from c4solver.grid import TOP_ROW_FIRST
+from functools import cache
+
+from c4solver.geometry import Geometry
 
 _FILLS = {".": "#ffffff", "x": "#d92d20", "o": "#fdd835"}
 _PITCH = 32
 
 
-def rows(red: int, yellow: int) -> list[str]:
-    """Six rows of seven symbols, top row first."""
-    cells = "".join("x" if red & bit else "o" if yellow & bit else "." for bit in TOP_ROW_FIRST)
-    return [cells[start : start + STANDARD.width] for start in range(0, STANDARD.cell_count, STANDARD.width)]
+def rows(geometry: Geometry, red: int, yellow: int) -> list[str]:
+    """The board as rows of symbols, top row first."""
+    return ["".join(["x" if red & bit else "o" if yellow & bit else "." for bit in row]) for row in _cells(geometry)]
 
 
 def svg(board: list[str]) -> str:
@@ -27,3 +27,8 @@ def svg(board: list[str]) -> str:
         f'<title>{"/".join(board)}</title><rect width="{width}" height="{height + 0.6}" rx="0.2" fill="#1d4ed8"/>'
         f'{discs}<g fill="#ffffff" font-family="sans-serif" font-size="0.4" text-anchor="middle">{numbers}</g></svg>'
     )
+
+
+@cache
+def _cells(geometry: Geometry) -> list[list[int]]:
+    return [[geometry.cell(column, row) for column in geometry.columns] for row in reversed(geometry.rows)]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from c4solver import bitboard, drawing, legality
-from c4solver.errors import IllegalMoveError
+from c4solver.colours import Colour
+from c4solver.errors import FullColumnError, IllegalMoveError, MoveAfterEndError, NotationError
 from c4solver.geometry import STANDARD, BoardChoice, Geometry
-from c4solver.grid import Colour, Grid, read_grid
 from c4solver.keys import checked_keys
 
 _FIRST_FOUR = 7  # discs
@@ -45,10 +45,16 @@ class Position:
         return cls(mover, discs, geometry)
 
     @classmethod
-    def from_grid(cls, grid: Grid, to_move: str | None = None) -> "Position":
+    def from_grid(
+        cls, grid: object, to_move: str | None = None, *, notation: str | None = None, board: BoardChoice = None
+    ) -> "Position":
         """The position on a board given as text or as an array. With equal counts Red moves, or else `to_move`."""
-        board = read_grid(grid)
-        return cls(*legality.check(board if to_move is None else board._replace(to_move=Colour.named(to_move)))[:2])
+        from c4solver.notation import read_position  # The readers are built on this class.
+
+        setup = read_position(grid, to_move=to_move, notation=notation, board=board)
+        if setup.notation == "moves" and isinstance(grid, str | list | tuple):
+            raise NotationError("these are moves, not a grid: read_position reads both")
+        return setup.position
 
     @classmethod
     def from_key(cls, key: int, board: BoardChoice = None) -> "Position":
@@ -91,9 +97,10 @@ class Position:
         geometry = self.geometry
         if column not in geometry.columns:
             raise IllegalMoveError(str(column), 1, f'"{column}" is not a column from 1 to {geometry.width}')
-        landing = 0 if self.won else bitboard.drop(geometry, self.discs, int(column))
-        if not landing:
-            raise IllegalMoveError(str(column), 1, "the game is over" if self.won else f"column {column} is full")
+        if self.won:
+            raise MoveAfterEndError(str(column), 1, "the game is over")
+        if not (landing := bitboard.drop(geometry, self.discs, int(column))):
+            raise FullColumnError(str(column), 1, f"column {column} is full", column)
         return Position(self.opponent, self.discs | landing, geometry)
 
     def mirror(self) -> "Position":
@@ -101,13 +108,13 @@ class Position:
         return Position(bitboard.mirror(geometry, self.mover), bitboard.mirror(geometry, self.discs), geometry)
 
     def move_order(self) -> str | None:
-        """Moves that lead to this position; None if no game does."""
-        return legality.move_order(self.mover, self.discs)
+        """Moves that lead to this position; None if no game does, or on a large board if none is found soon."""
+        return legality.move_order(self.geometry, self.mover, self.discs)
 
     def rows(self, first: Colour = Colour.RED) -> list[str]:
         """The board, top row first, with x for Red and o for Yellow, if `first` began."""
         red = self.mover if (self.ply % 2 == 0) == (first is Colour.RED) else self.opponent
-        return drawing.rows(red, red ^ self.discs)
+        return drawing.rows(self.geometry, red, red ^ self.discs)
 
     def __str__(self) -> str:
         return "\n".join(self.rows())
@@ -128,8 +135,8 @@ def _check_each_move(geometry: Geometry, moves: str) -> None:
         if symbol not in symbols:
             raise IllegalMoveError(moves, number, f'"{symbol}" is not a column from {symbols[0]} to {symbols[-1]}')
         if bitboard.fours(geometry, mover ^ discs):
-            raise IllegalMoveError(moves, number, f"the game ended with move {number - 1}")
+            raise MoveAfterEndError(moves, number, f"the game ended with move {number - 1}")
         landing = bitboard.drop(geometry, discs, symbols.index(symbol) + 1)
         if not landing:
-            raise IllegalMoveError(moves, number, f"column {symbol} is full")
+            raise FullColumnError(moves, number, f"column {symbol} is full", symbols.index(symbol) + 1)
         mover, discs = mover ^ discs, discs | landing

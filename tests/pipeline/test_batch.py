@@ -77,7 +77,7 @@ def test_a_bad_board_is_named_by_its_index(analyze_many):
         analyze_many(boards)
     assert isinstance(caught.value.cause, ImpossibleBoardError)
     boards[3, 5, 0] = 7
-    with pytest.raises(BadPositionError, match="position 3: a cell holds 7"):
+    with pytest.raises(BadPositionError, match='position 3: a cell holds "7"'):
         analyze_many(boards)
 
 

@@ -61,7 +61,7 @@ def test_digits_count_from_zero_only_when_told():
     assert read_position("334", zero_based=True).played == "445"
     assert read_position("334").played == "334"
     assert read_position("dde", zero_based=True).played == "445"
-    with pytest.raises(ZeroBasedError, match=r'move 2 of "304".*--zero-based'):
+    with pytest.raises(ZeroBasedError, match=r'move 2 of "304".*zero_based=True'):
         read_position("304")
 
 
@@ -134,7 +134,6 @@ def test_the_colour_with_more_discs_cannot_be_to_move():
         ("4444444", 'move 7 of "4444444": column 4 is full'),
         ("ddddddd", 'move 7 of "ddddddd": column d is full'),
         ("12121212", 'move 8 of "12121212": the game ended with move 7'),
-        ("d1 d2", '"1" is not a column from a to g'),
         ("4٤", "move 2"),
         ("4.45E+11", "lost its moves"),
         ("4453.0", "lost its moves"),
@@ -145,8 +144,8 @@ def test_the_colour_with_more_discs_cannot_be_to_move():
         (OPEN_SPIEL.replace("o", "q"), 'line 5 of the grid has "q"'),
         (OPEN_SPIEL.replace("o", "0"), 'both "." and "0"'),
         (str(KAGGLE[1:]), "41 cells"),
-        ([-1, *KAGGLE[1:]], "holds -1"),
-        (np.zeros((7, 6)), r"shape \(7, 6\)"),
+        ([-1, *KAGGLE[1:]], 'both "-1" and "2"'),
+        (np.zeros((7, 6)), "7 rows of 6 cells"),
         ([[0] * 7, [0]], "differ in length"),
         ("{nothing", "not valid JSON"),
         ('{"moves": 1}', '"board"'),

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from c4jobs.analysis_options import open_analyst
-from c4jobs.options import BookFile, Cpus, Memory, NoBook, Wdl
+from c4jobs.options import Board, BookFile, Cpus, Memory, NoBook, Wdl
 from c4solver import InputError
 
 
@@ -15,6 +15,7 @@ def pipe(
     stats: Annotated[
         bool, typer.Option("--stats", help="Speak the older dialect, which adds nodes and microseconds.")
     ] = False,
+    board: Board = None,
     book: BookFile = None,
     no_book: NoBook = False,
     cpus: Cpus = None,
@@ -31,9 +32,9 @@ def pipe(
 
     if columns and stats:
         raise InputError("--stats is the older dialect, which has no -a: give one")
-    analyst, failed, output = open_analyst(book, no_book, cpus, memory), False, sys.stdout
+    analyst, failed, output = open_analyst(book, no_book, board, cpus, memory), False, sys.stdout
     if sys.stdin.isatty():
-        print("Waiting for input: type one move string per line, such as 4453. Ctrl-D ends.", file=sys.stderr)
+        print("Waiting for input: type one move string per line. Ctrl-D ends.", file=sys.stderr)
     for number, moves in enumerate(read_lines(), 1):
         nodes, began = analyst.solver.nodes, time.perf_counter_ns()
         try:

@@ -3,17 +3,20 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.analysis_options import COUNTS_FROM_ONE, Time, given_position, open_analyst
-from c4jobs.options import BookFile, Cpus, Json, Memory, NoBook, ZeroBased
+from c4jobs.analysis_options import COUNTS_FROM_ONE, NotationName, Time, given_position, open_analyst
+from c4jobs.options import Board, BookFile, Cpus, Json, Memory, NoBook, ZeroBased
 
 
 def review(
     moves: Annotated[
-        list[str], typer.Argument(metavar="MOVES", help="The game's moves, a file of them, or - for standard input.")
+        list[str],
+        typer.Argument(metavar="MOVES", help="The moves, a file of them or a Kaggle episode, or - for standard input."),
     ],
     as_json: Json = False,
     time: Time = None,
     zero_based: ZeroBased = False,
+    notation: NotationName = None,
+    board: Board = None,
     book: BookFile = None,
     no_book: NoBook = False,
     cpus: Cpus = None,
@@ -26,8 +29,8 @@ def review(
     from c4book.analysis.limits import stop_after
     from c4jobs.analysis_text import last_of, review_so_far, review_text
 
-    game = given_position(moves, zero_based, None)
-    stop, analyst = stop_after(time), open_analyst(book, no_book, cpus, memory)
+    analyst = open_analyst(book, no_book, board, cpus, memory)
+    game, stop = given_position(moves, analyst.geometry, zero_based, None, notation), stop_after(time)
     graded = last_of(analyst.reviews(game, stop=stop), review_so_far)
     typer.echo(json.dumps(graded.as_json()) if as_json else review_text(graded))
     if zero_based and not as_json:

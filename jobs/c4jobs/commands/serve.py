@@ -43,7 +43,7 @@ def serve(
     from c4solver.machine import available_cpus
 
     pool = SearchPool(cpus or available_cpus(), parse_time(max_time))
-    analyst = open_analyst(book, no_book, cpus=1, memory=memory)  # The cores go to the pool, one to a search.
+    analyst = open_analyst(book, no_book, None, cpus=1, memory=memory)  # The cores go to the pool, one to a search.
     with server.listen(host, port) as listener:
         app = create_app(analyst, pool, OriginPolicy(allow_origin or [], listening_on=listener.getsockname()[0]))
         analyst.solver.warm_up()

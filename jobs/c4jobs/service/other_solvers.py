@@ -40,7 +40,7 @@ def add_routes(app: FastAPI, analyst: Analyst, pool: SearchPool) -> None:
     ) -> list[LudolabMove]:
         """The exact score of each column that is not full, best first. Every level gets the same answer."""
         columns = await exact_columns(request, position)
-        return [LudolabMove(move=str(column), score=columns[column].low) for column in rank(columns, {}, [])]
+        return [LudolabMove(move=str(column), score=columns[column].low) for column in rank(STANDARD, columns, {}, [])]
 
     async def exact_columns(request: Request, moves: str) -> dict[int, Bounds]:
         position = read_position(moves).position

@@ -8,41 +8,47 @@ from functools import cache, cached_property, partial
 from os import PathLike
 from typing import NamedTuple
 
-from c4book.analysis.estimate import CENTRE_FIRST, Estimate, deepen, estimate
-from c4book.analysis.knowledge import Knowledge, known_bounds
-from c4book.analysis.levels import Level, choose
-from c4book.analysis.limits import Share, stop_after
+from c4book.analysis.estimate import Estimate, centre_first, deepen, estimate
+from c4book.analysis.knowledge import Knowledge, keeping_outcome, known_bounds, unbeaten
+from c4book.analysis.levels import ChosenColumn, Level, choose
+from c4book.analysis.limits import NAMED_TIMES, Share, stop_after
 from c4book.analysis.report import Analysis, Reporter, rank
 from c4book.analysis.review import Review, Reviewer
 from c4book.book import Book
-from c4solver import Bounds, GameOverError, Position, Setup, Solver, Stop, read_position
-from c4solver.geometry import STANDARD
-from c4solver.notation import Written
+from c4solver import Bounds, GameOverError, InputError, Position, Solver, Stop, read_position
+from c4solver.geometry import STANDARD, BoardChoice, Geometry
+from c4solver.notation import Written, own_geometry
 
 BookChoice = Book | str | PathLike[str] | bool | None
-"""A book or its path; True for the one that ships; False or None for no book."""
+"""A book or its path; True for the one that ships, which serves only 7x6; False or None for no book."""
 
 _FIRST_ESTIMATE_DEPTH = 4
 _ESTIMATE_SHARE = 0.125
 _FIRST_WAIT_SECONDS = 0.1
+_LARGE_BOARD_SECONDS = NAMED_TIMES["deep"]
 _POLL_SECONDS = 0.01
-_SMALL_TABLE = 128 << 20
+_SMALL_TABLE, _SHORT_SEARCH_CELLS = 128 << 20, 30
 _ALREADY = Stop(0)
 
 
 class Lookup(NamedTuple):
-    """What is proven, without the reasons. `columns` has seven entries, with None where no disc can be played."""
+    """What is proven, without the reasons. `columns` has an entry for each, with None where no disc can be played."""
 
     value: Bounds
     columns: list[Bounds | None]
 
+    def best(self, exact: bool = True) -> list[int]:
+        """The columns that no other can beat or, if not `exact`, that keep the outcome and may be the best."""
+        legal = {column: bounds for column, bounds in enumerate(self.columns, 1) if bounds}
+        return unbeaten(legal) if exact else keeping_outcome(legal, self.value)
+
 
 class Analyst:
-    """A book and a solver. Any number of threads may share one. Positions may be in any notation."""
+    """A book and a solver for one board. Any number of threads may share one. Positions may be in any notation."""
 
-    def __init__(self, book: BookChoice = True, solver: Solver | None = None) -> None:
-        self.book = open_book(book)
-        self.solver = solver or _shared_solver(table_size(self.book))
+    def __init__(self, book: BookChoice = True, solver: Solver | None = None, board: BoardChoice = None) -> None:
+        self.book, self.geometry = open_book(book, board)
+        self.solver = solver or _shared_solver(table_size(self.book), self.geometry)
 
     def lookup(self, position: Position) -> Lookup:
         """The bare scores, as fast as they can be had. It never searches."""
@@ -62,7 +68,7 @@ class Analyst:
         knowledge = Knowledge(self.book, self.solver)
         if knowledge.open_columns(position, exact) and self._loaded(stop):
             deque(knowledge.prove_columns(position, exact, stop), maxlen=0)
-        return Lookup(knowledge.value(position), list(map(knowledge.columns(position).get, STANDARD.columns)))
+        return Lookup(knowledge.value(position), list(map(knowledge.columns(position).get, position.geometry.columns)))
 
     def columns(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> list[Bounds | None]:
         return self.scores(position, exact=exact, stop=stop).columns
@@ -86,45 +92,77 @@ class Analyst:
                 yield (last := now)
 
     def move(
-        self, position: Written, level: str = "perfect", *, seed: int | None = None, stop: Stop | None = None
-    ) -> int:
-        """The column that an opponent plays. The same seed gives the same column in the same position."""
-        start, level = read_position(position).position, Level.named(level)
+        self,
+        position: Written,
+        level: str = "perfect",
+        *,
+        seed: int | None = None,
+        stop: Stop | None = None,
+        zero_based: bool = False,
+        to_move: str | None = None,
+        notation: str | None = None,
+    ) -> ChosenColumn:
+        """The column that an opponent plays, counted from 1. The same seed gives the same column in the same position.
+
+        `perfect` falls back on the estimate at the stop, which on a board larger than 7x6 comes even if none is given.
+        """
+        setup = read_position(position, zero_based=zero_based, to_move=to_move, notation=notation, board=self.geometry)
+        start, level = setup.position, Level.named(level)
         if start.finished:
             raise GameOverError("the game is over, so there is no move to make")
         chance = random.Random(None if seed is None else f"{seed} {start.mover} {start.discs}")
         if level is not Level.PERFECT:
-            return choose(start, level, chance, stop)
-        knowledge, order = Knowledge(self.book, self.solver), chance.sample(STANDARD.columns, len(STANDARD.columns))
-        if not knowledge.open_columns(start, exact=True) or self._loaded(stop):
-            # Without time for the exact score, a column that keeps the outcome is the next best thing.
-            keeps = next(knowledge.prove_best(start, False, stop, order), None) if stop else None
-            if column := next(knowledge.prove_best(start, True, stop, order), keeps):
-                return column
-        guess = estimate(start, _FIRST_ESTIMATE_DEPTH)
-        return rank(knowledge.columns(start), guess.values, knowledge.best(start, exact=True))[0]
+            return ChosenColumn(choose(start, level, chance, stop))
+        knowledge, order = Knowledge(self.book, self.solver), chance.sample(self.geometry.columns, self.geometry.width)
+        if stop is None and self.geometry.cell_count > STANDARD.cell_count:
+            self._loader.join()
+            stop = Stop(_LARGE_BOARD_SECONDS)
+        if stop is None:
+            return ChosenColumn(next(knowledge.prove_best(start, True, None, order)), proven=True)
+        return self._best_in_time(knowledge, start, order, stop)
 
-    def review(self, game: Setup | str, *, stop: Stop | None = None) -> Review:
+    def review(self, game: Written, *, stop: Stop | None = None, zero_based: bool = False) -> Review:
         """Grades each move of a game, as far as the time allows."""
-        reviewer = Reviewer(read_position(game), Knowledge(self.book, self.solver))
+        reviewer = self._reviewer(game, zero_based)
         if not reviewer.report().complete and self._loaded(stop):
             deque(reviewer.prove(stop), maxlen=0)
         return reviewer.report()
 
-    def reviews(self, game: Setup | str, *, stop: Stop | None = None) -> Iterator[Review]:
+    def reviews(self, game: Written, *, stop: Stop | None = None, zero_based: bool = False) -> Iterator[Review]:
         """Ever fuller reviews, of which the first needs no search and the last is that of `review`."""
-        reviewer = Reviewer(read_position(game), Knowledge(self.book, self.solver))
+        reviewer = self._reviewer(game, zero_based)
         yield (last := reviewer.report())
         if not last.complete and self._loaded(stop):
             for _ in reviewer.prove(stop):
                 if (now := reviewer.report()) != last:
                     yield (last := now)
 
+    def _reviewer(self, game: Written, zero_based: bool) -> Reviewer:
+        setup = read_position(game, zero_based=zero_based, board=self.geometry)
+        return Reviewer(setup, Knowledge(self.book, self.solver))
+
+    def _best_in_time(self, knowledge: Knowledge, start: Position, order: list[int], stop: Stop) -> ChosenColumn:
+        """Searches in turns of growing length, and deepens the estimate between them, in case no proof comes."""
+        guess, seconds = None, _FIRST_WAIT_SECONDS
+        while guess is None or not stop.is_set():
+            turn = Share(seconds, stop)
+            if not knowledge.open_columns(start, exact=True) or self._loaded(turn):
+                next(knowledge.prove_best(start, False, turn, order), None)  # The outcome matters most.
+                column = next(knowledge.prove_best(start, True, turn, order), None)
+                # A turn that was cut short may have passed over the column that the seed puts first.
+                if column and (stop.is_set() or not turn.is_set()):
+                    return ChosenColumn(column, proven=True)
+            guess = guess or estimate(start, _FIRST_ESTIMATE_DEPTH)
+            guess, seconds = deepen(start, guess, Share(seconds * _ESTIMATE_SHARE, stop)), seconds * 2
+        best = knowledge.best(start, exact=True)
+        favoured = best or knowledge.best(start, exact=False)
+        return ChosenColumn(rank(self.geometry, knowledge.columns(start), guess.values, favoured)[0], bool(best))
+
     def _reports(
         self, position: Written, exact: bool, line: bool, stop: Stop | None
     ) -> Iterator[Callable[[], Analysis]]:
         """Yields on any news a function that reports it, since writing a report can cost more than the search did."""
-        setup, knowledge = read_position(position), Knowledge(self.book, self.solver)
+        setup, knowledge = read_position(position, board=self.geometry), Knowledge(self.book, self.solver)
         reporter, start = Reporter(setup, knowledge, exact), setup.position
 
         def report(guess: Estimate | None) -> Analysis:
@@ -157,13 +195,13 @@ class Analyst:
         """Best play for as long as it is known already."""
         line = []
         while best := knowledge.best(position, exact):
-            line.append(min(best, key=CENTRE_FIRST.index))
+            line.append(min(best, key=centre_first(position.geometry).index))
             position = position.play(line[-1])
         return line
 
     def _whole_line(self, knowledge: Knowledge, position: Position, exact: bool, stop: Stop | None) -> list[int]:
         line = []
-        while column := next(knowledge.prove_best(position, exact, stop, CENTRE_FIRST), None):
+        while column := next(knowledge.prove_best(position, exact, stop, centre_first(position.geometry)), None):
             line.append(column)
             position = position.play(column)
         return line
@@ -176,7 +214,7 @@ class Analyst:
 
     @cached_property
     def _loader(self) -> threading.Thread:
-        loader = threading.Thread(target=self.solver.warm_up, name="load the search")
+        loader = threading.Thread(target=self.solver.warm_up, args=[self.geometry], name="load the search")
         loader.start()
         return loader
 
@@ -189,23 +227,32 @@ def analyze(
     line: bool = False,
     zero_based: bool = False,
     to_move: str | None = None,
+    notation: str | None = None,
+    board: BoardChoice = None,
     book: BookChoice = True,
     solver: Solver | None = None,
 ) -> Analysis:
-    """All seven columns of a position in any notation, with the reasons. `time` is seconds or a named time."""
-    stop, setup = stop_after(time), read_position(position, zero_based=zero_based, to_move=to_move)
-    return Analyst(book, solver).analyze(setup, exact=exact, line=line, stop=stop)
+    """Every column of a position in any notation, with the reasons. `time` is seconds or a named time."""
+    stop, analyst = stop_after(time), Analyst(book, solver, own_geometry(position) if board is None else board)
+    setup = read_position(position, zero_based=zero_based, to_move=to_move, notation=notation, board=analyst.geometry)
+    return analyst.analyze(setup, exact=exact, line=line, stop=stop)
 
 
-def open_book(book: BookChoice) -> Book | None:
-    if isinstance(book, bool):
-        return _shipped_book() if book else None
-    return book if book is None or isinstance(book, Book) else Book(book)
+def open_book(book: BookChoice, board: BoardChoice = None) -> tuple[Book | None, Geometry]:
+    """The book to use, and the board to play on. A book that is named brings its own board."""
+    geometry = Geometry.of(board)
+    if book is None or isinstance(book, bool):
+        return _shipped_book() if book and geometry is STANDARD else None, geometry
+    opened = book if isinstance(book, Book) else Book(book)
+    if board is not None and opened.geometry is not geometry:
+        raise InputError(f"{opened.name} is a book for the {opened.geometry} board, not for {geometry}")
+    return opened, opened.geometry
 
 
 def table_size(book: Book | None) -> int | None:
     """A deep exact book leaves only short searches, which take less time than a large table does to set up."""
-    return _small_table() if book and book.exact and book.depth >= 12 and not book.root else None
+    deep = book and book.exact and not book.root and book.geometry.cell_count - book.depth <= _SHORT_SEARCH_CELLS
+    return _small_table() if deep else None
 
 
 @cache
@@ -219,5 +266,5 @@ def _shipped_book() -> Book:
 
 
 @cache
-def _shared_solver(memory: int | None) -> Solver:
-    return Solver(memory)
+def _shared_solver(memory: int | None, geometry: Geometry) -> Solver:
+    return Solver(memory, board=geometry)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from c4book.analysis.estimate import CENTRE_FIRST
+from c4book.analysis.estimate import centre_first
 from c4book.analysis.limits import Share
 from c4book.analysis.tactics import plain_bounds
 from c4book.book import Book
 from c4solver import Bounds, Outcome, Position, Solver, Stop
+from c4solver.backing_up import column_bounds
 
 _FIRST_SHARE_SECONDS = 0.05
 
@@ -17,16 +18,14 @@ class Knowledge:
     def __init__(self, book: Book | None, solver: Solver) -> None:
         self._book, self._solver = book, solver
         self._bounds: dict[Position, Bounds] = {}
-        self._children: dict[Position, dict[int, Position]] = {}
         self._columns: dict[Position, dict[int, Bounds]] = {}
         self.searched = False
 
     def columns(self, position: Position) -> dict[int, Bounds]:
         """What the mover scores by each legal column, which is never more than the position is worth."""
         if position not in self._columns:
-            most = self._own(position).high
-            found = ((column, self._own(child)) for column, child in self.children(position).items())
-            self._columns[position] = {column: Bounds(-high, min(-low, most)) for column, (low, high) in found}
+            most, found = self._own(position).high, enumerate(column_bounds(position, self._own), 1)
+            self._columns[position] = {column: Bounds(own.low, min(own.high, most)) for column, own in found if own}
         return self._columns[position]
 
     def value(self, position: Position) -> Bounds:
@@ -38,18 +37,8 @@ class Knowledge:
 
     def best(self, position: Position, exact: bool) -> list[int]:
         """The columns that no other can beat or, if not `exact`, that keep the outcome and may be the best."""
-        columns, value = self.columns(position), self.value(position)
-        if not exact:
-            keeping = (column for column, own in columns.items() if value.outcome and own.outcome is value.outcome)
-            return [column for column in keeping if columns[column].high >= value.low]
-        # A column must reach the highest bound among the others, which for the leader is the second highest of all.
-        highs = sorted((own.high for own in columns.values()), reverse=True)
-        return [column for column, own in columns.items() if len(highs) == 1 or own.low >= highs[own.high == highs[0]]]
-
-    def children(self, position: Position) -> dict[int, Position]:
-        if position not in self._children:
-            self._children[position] = {column: position.play(column) for column in position.legal_columns}
-        return self._children[position]
+        columns = self.columns(position)
+        return unbeaten(columns) if exact else keeping_outcome(columns, self.value(position))
 
     def open_columns(self, position: Position, exact: bool) -> list[int]:
         """The columns that are not settled yet."""
@@ -71,7 +60,7 @@ class Knowledge:
         if not exact and value.outcome is Outcome.LOSS:
             needed = max(own.low for own in self.columns(position).values())
         for column in order:
-            if column in self.children(position):
+            if column in self.columns(position):
                 for _ in self._narrow(position, column, exact, stop, lambda own: own.low < needed <= own.high):
                     pass
                 if self.columns(position)[column].low >= needed:
@@ -86,7 +75,7 @@ class Knowledge:
         for precise in sorted({False, exact}):
             seconds = _FIRST_SHARE_SECONDS
             while (waiting := self.open_columns(position, precise)) and not (stop and stop.is_set()):
-                for column in sorted(waiting, key=CENTRE_FIRST.index):
+                for column in sorted(waiting, key=centre_first(position.geometry).index):
                     yield from self._narrow(position, column, precise, stop and Share(seconds, stop))
                 if self.open_columns(position, precise):
                     yield seconds * len(waiting)
@@ -100,7 +89,7 @@ class Knowledge:
         stop: Stop | None,
         wanted: Callable[[Bounds], bool] = lambda _: True,
     ) -> Iterator[None]:
-        child, known = self.children(position)[column], self.columns(position)[column]
+        child, known = position.play(column), self.columns(position)[column]
         if known.settled(exact) or not wanted(known):
             return
         self.searched = True
@@ -118,6 +107,21 @@ class Knowledge:
         if position not in self._bounds:
             self._bounds[position] = known_bounds(self._book, position)
         return self._bounds[position]
+
+
+def unbeaten(columns: dict[int, Bounds]) -> list[int]:
+    """The columns that are proven to score as much as any other can."""
+    return [
+        column
+        for column, own in columns.items()
+        if all(own.low >= rival.high for other, rival in columns.items() if other != column)
+    ]
+
+
+def keeping_outcome(columns: dict[int, Bounds], value: Bounds) -> list[int]:
+    """The columns that are proven to keep the position's outcome, but for those proven to be worse than another."""
+    outcome = value.outcome
+    return [column for column, own in columns.items() if outcome and own.outcome is outcome and own.high >= value.low]
 
 
 def known_bounds(book: Book | None, position: Position) -> Bounds:

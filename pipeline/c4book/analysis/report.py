@@ -3,12 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from c4book.analysis.estimate import CENTRE_FIRST, FORCED, Estimate
+from c4book.analysis.estimate import FORCED, Estimate, centre_first, is_forced
 from c4book.analysis.knowledge import Knowledge
 from c4book.analysis.tactics import Alert, Threats, alerts
 from c4book.analysis.words import in_words, label, list_columns
-from c4solver import Bounds, Colour, Outcome, Setup, bitboard
-from c4solver.geometry import STANDARD
+from c4solver import Bounds, Colour, Outcome, Setup
+from c4solver.geometry import Geometry
 from c4solver.legality import cells_in_fours
 from c4solver.scores import win_now
 
@@ -45,6 +45,7 @@ class Analysis(Value):
     to_move: Colour
     first: Colour
     moves: str | None
+    size: str
     board: list[str]
     ply: int
     words: str
@@ -75,7 +76,7 @@ class Reporter:
         self.alerts = [] if setup.position.finished else list(alerts(setup))
 
     def report(self, line: list[int], guess: Estimate | None = None) -> Analysis:
-        position, mover = self.setup.position, self.setup.to_move
+        position, mover, geometry = self.setup.position, self.setup.to_move, self.setup.position.geometry
         value, columns = self.knowledge.value(position), self.knowledge.columns(position)
         unproven = self.knowledge.open_columns(position, self.exact)
         guesses = {column: guess.values[column] for column in unproven} if guess else {}
@@ -86,21 +87,24 @@ class Reporter:
             to_move=mover,
             first=self.setup.first,
             moves=self.moves,
+            size=geometry.name,
             board=position.rows(self.setup.first),
             ply=position.ply,
             words=self._verdict(value),
-            columns=[self._column(column, columns.get(column), guesses.get(column)) for column in STANDARD.columns],
-            ranking=rank(columns, guesses, best),
+            columns=[self._column(column, columns.get(column), guesses.get(column)) for column in geometry.columns],
+            ranking=rank(geometry, columns, guesses, best),
             best=best,
             line=line,
             complete=not unproven,
             searched=self.knowledge.searched,
             estimate_depth=guess.depth if guess and guesses else None,
             warnings=self.alerts + self._lost(value, columns),
-            threats={colour: Threats.of(sides[colour] * (not position.won), position.discs) for colour in Colour},
+            threats={
+                colour: Threats.of(geometry, 0 if position.won else sides[colour], position.discs) for colour in Colour
+            },
             finished=position.finished,
             winner=mover.other if position.won else None,
-            winning_cells=STANDARD.cells_of(cells_in_fours(position.opponent)) if position.won else [],
+            winning_cells=geometry.cells_of(cells_in_fours(geometry, position.opponent)) if position.won else [],
             notes=self._notes(),
         )
 
@@ -108,18 +112,18 @@ class Reporter:
         if bounds is None:
             return None
         position = self.setup.position
-        row = (position.discs & STANDARD.column_cells(column)).bit_count() + 1
-        return Column(*_value(bounds), column, row, in_words(bounds, position.ply, self.setup.to_move), guess)
+        row = (position.discs & position.geometry.column_cells(column)).bit_count() + 1
+        return Column(*_value(bounds), column, row, in_words(bounds, position, self.setup.to_move), guess)
 
     def _verdict(self, value: Bounds) -> str:
         position, mover = self.setup.position, self.setup.to_move
         if position.won:
             return f"{mover.other.title()} has won."
-        if not bitboard.playable(STANDARD, position.discs):
+        if position.finished:
             return "The board is full: the game is drawn."
         if value.low < 0 < value.high:
             return "The result is not proven."
-        return f"With best play, {mover.title()} {in_words(value, position.ply, mover)}."
+        return f"With best play, {mover.title()} {in_words(value, position, mover)}."
 
     def _lost(self, value: Bounds, columns: dict[int, Bounds]) -> list[Alert]:
         if value.outcome is not Outcome.LOSS or not columns:
@@ -135,27 +139,27 @@ class Reporter:
         if self.setup.turn_assumed and not self.setup.position.finished:
             notes.append("Both colours have as many discs, so Red (x, 1) is taken to be the one to move.")
         if self.moves is None:
-            notes.append("No order of moves reaches this board, but it is solved as it stands.")
+            notes.append("No order of moves was found that reaches this board, but it is solved as it stands.")
         return notes
 
 
-def rank(columns: dict[int, Bounds], guesses: dict[int, int], best: list[int]) -> list[int]:
+def rank(geometry: Geometry, columns: dict[int, Bounds], guesses: dict[int, int], best: list[int]) -> list[int]:
     """The columns from best to worst. A guess places a column only within its proven bounds."""
 
     def merit(column: int) -> tuple[bool, float, int, int]:
         (low, high), guess = columns[column], guesses.get(column, 0)
-        likely = min(max(_as_score(guess), low), high)
+        likely = min(max(_as_score(geometry, guess), low), high)
         return column in best, likely, (likely < high) - (likely > low), guess
 
-    return sorted((column for column in CENTRE_FIRST if column in columns), key=merit, reverse=True)
+    return sorted((column for column in centre_first(geometry) if column in columns), key=merit, reverse=True)
 
 
-def _as_score(guess: int) -> float:
+def _as_score(geometry: Geometry, guess: int) -> float:
     """A forced result's score, and for a pattern score something between the slowest loss and the slowest win."""
-    last_ply = FORCED - abs(guess)
-    return (
-        guess / FORCED if last_ply > STANDARD.cell_count else win_now(STANDARD, last_ply - 1) * (1 if guess > 0 else -1)
-    )
+    if not is_forced(guess):
+        return guess / FORCED
+    score = win_now(geometry, FORCED - abs(guess) - 1)
+    return score if guess > 0 else -score
 
 
 def _value(bounds: Bounds) -> tuple[Outcome | None, int | None, int, int, str]:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import accumulate
 from typing import Any
 
-from c4book.analysis.estimate import CENTRE_FIRST
+from c4book.analysis.estimate import centre_first
 from c4book.analysis.knowledge import Knowledge
 from c4book.analysis.limits import Share
 from c4book.analysis.report import Value
@@ -44,6 +44,7 @@ class Move:
 class Review:
     """A graded game. `turning_points` has the numbers of the moves that changed the result."""
 
+    size: str
     moves: str
     first: Colour
     grades: list[Move]
@@ -62,8 +63,9 @@ class Reviewer:
             raise NotationError(
                 "a review needs the moves of the game, and a grid does not say in which order they came"
             )
-        self.game, self.knowledge, self.played = game, knowledge, [int(column) for column in game.played]
-        self.positions = list(accumulate(self.played, Position.play, initial=Position()))
+        self.game, self.knowledge, geometry = game, knowledge, game.position.geometry
+        self.played = [geometry.symbols.index(symbol) + 1 for symbol in game.played]
+        self.positions = list(accumulate(self.played, Position.play, initial=Position.empty(geometry)))
 
     def prove(self, stop: Stop | None) -> Iterator[None]:
         """Works from the last move back: late positions are cheap, and fill the table for the earlier ones."""
@@ -75,7 +77,7 @@ class Reviewer:
             position = self.positions[ply]
             after = -self.knowledge.prove_value(self.positions[ply + 1], True, stop)
             if after.high < self.knowledge.prove_value(position, True, stop).low:
-                list(self.knowledge.prove_best(position, True, stop, CENTRE_FIRST))
+                list(self.knowledge.prove_best(position, True, stop, centre_first(position.geometry)))
             yield
             if stop and stop.is_set():
                 return
@@ -83,6 +85,7 @@ class Reviewer:
     def report(self) -> Review:
         moves, end = [self._move(ply) for ply in range(len(self.played))], self.game.position
         return Review(
+            size=end.geometry.name,
             moves=self.game.played or "",
             first=self.game.first,
             grades=moves,
@@ -102,10 +105,10 @@ class Reviewer:
         turned = grade in (Grade.THROWS_AWAY, Grade.LOSES)
         if turned and not better:
             better = [other for other, own in columns.items() if own.low >= min(before.low, 1)]
-        words = f"Column {column} {in_words(after, ply, colour)}"
+        words = f"Column {column} {in_words(after, position, colour)}"
         if better:
             promised = Bounds(min(columns[other].low for other in better), before.high)
-            words += f"; {list_columns(better, 'or')} {in_words(promised, ply, colour)}"
+            words += f"; {list_columns(better, 'or')} {in_words(promised, position, colour)}"
         red = after if colour is Colour.RED else -after
         values = Value.of(before), Value.of(after), Value.of(red)
         return Move(ply + 1, colour, column, *values, grade, turned, better, f"{words}.")

@@ -6,7 +6,8 @@ from typing import Literal
 
 from c4book.analysis.words import list_columns
 from c4solver import Bounds, Position, Setup, bitboard
-from c4solver.geometry import STANDARD
+from c4solver.backing_up import final_score
+from c4solver.geometry import Geometry
 from c4solver.scores import win_now
 
 
@@ -28,38 +29,35 @@ class Threats:
     even: int
 
     @classmethod
-    def of(cls, stones: int, discs: int) -> "Threats":
-        cells = bitboard.threats(STANDARD, stones, discs)
-        return cls(
-            STANDARD.cells_of(cells), (cells & STANDARD.odd_rows).bit_count(), (cells & ~STANDARD.odd_rows).bit_count()
-        )
+    def of(cls, geometry: Geometry, stones: int, discs: int) -> "Threats":
+        cells = bitboard.threats(geometry, stones, discs)
+        odd, even = cells & geometry.odd_rows, cells & geometry.even_rows
+        return cls(geometry.cells_of(cells), odd.bit_count(), even.bit_count())
 
 
 def plain_bounds(position: Position) -> Bounds:
     """The score if the game is over or will be within two moves, and otherwise what follows from its lasting longer."""
-    ply = position.ply
-    if position.won:
-        score = -win_now(STANDARD, ply - 1)
-    elif position.discs == STANDARD.all_cells:
-        score = 0
-    elif bitboard.winning_moves(STANDARD, position.mover, position.discs):
-        score = win_now(STANDARD, ply)
+    geometry, ply = position.geometry, position.ply
+    if (final := final_score(position)) is not None:
+        score = final
+    elif bitboard.winning_moves(geometry, position.mover, position.discs):
+        score = win_now(geometry, ply)
     elif not _safe_moves(position):
-        score = -win_now(STANDARD, ply + 1)
+        score = -win_now(geometry, ply + 1)
     else:
-        return Bounds.widest(STANDARD, ply) & Bounds(-max(win_now(STANDARD, ply + 3), 0), win_now(STANDARD, ply + 2))
+        return Bounds.widest(geometry, ply) & Bounds(-max(win_now(geometry, ply + 3), 0), win_now(geometry, ply + 2))
     return Bounds(score, score)
 
 
 def alerts(setup: Setup) -> Iterator[Alert]:
     """The tactics of an unfinished position, most urgent first."""
     position, mover, opponent = setup.position, setup.to_move.title(), setup.to_move.other.title()
-    danger, moves = (
-        bitboard.threats(STANDARD, position.opponent, position.discs),
-        bitboard.playable(STANDARD, position.discs),
-    )
-    wins, blocks = _columns(bitboard.winning_moves(STANDARD, position.mover, position.discs)), _columns(danger & moves)
-    under = [column for column in _columns((danger >> 1) & moves) if column not in wins]
+    geometry = position.geometry
+    moves = bitboard.playable(geometry, position.discs)
+    danger = bitboard.threats(geometry, position.opponent, position.discs)
+    wins = _columns(geometry, bitboard.winning_moves(geometry, position.mover, position.discs))
+    blocks = _columns(geometry, danger & moves)
+    under = [column for column in _columns(geometry, (danger >> 1) & moves) if column not in wins]
     if wins:
         yield Alert("win", wins, f"{mover} wins at once in {list_columns(wins, 'or')}.")
         if blocks:
@@ -75,16 +73,17 @@ def alerts(setup: Setup) -> Iterator[Alert]:
     for column in under:
         if column not in blocks:
             yield Alert("gives_win", [column], f"Do not play column {column}: it lets {opponent} win directly above.")
-    for column in [] if wins else _columns(_safe_moves(position)):
+    for column in [] if wins else _columns(geometry, _safe_moves(position)):
         after = position.play(column)
-        if bitboard.winning_moves(STANDARD, after.opponent, after.discs) and not _safe_moves(after):
+        if bitboard.winning_moves(geometry, after.opponent, after.discs) and not _safe_moves(after):
             text = f"Column {column} gives {mover} a double threat, which {opponent} cannot stop."
             yield Alert("makes_double_threat", [column], text)
 
 
 def _safe_moves(position: Position) -> int:
-    return bitboard.safe_moves(STANDARD, position.discs, bitboard.threats(STANDARD, position.opponent, position.discs))
+    danger = bitboard.threats(position.geometry, position.opponent, position.discs)
+    return bitboard.safe_moves(position.geometry, position.discs, danger)
 
 
-def _columns(cells: int) -> list[int]:
-    return [column for column, _ in STANDARD.cells_of(cells)] if cells else []
+def _columns(geometry: Geometry, cells: int) -> list[int]:
+    return [column for column, _ in geometry.cells_of(cells)]

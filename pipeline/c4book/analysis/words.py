@@ -1,7 +1,6 @@
 """Scores as people say them."""
 
-from c4solver import Bounds, Colour, Outcome
-from c4solver.geometry import STANDARD
+from c4solver import Bounds, Colour, Outcome, Position
 from c4solver.scores import winning_disc
 
 
@@ -14,8 +13,8 @@ def label(bounds: Bounds) -> str:
     return ">=0" if bounds.low == 0 else "<=0" if bounds.high == 0 else "?"
 
 
-def in_words(bounds: Bounds, ply: int, mover: Colour) -> str:
-    """What becomes of the mover, who has these bounds with `ply` discs on the board, such as "draws"."""
+def in_words(bounds: Bounds, position: Position, mover: Colour) -> str:
+    """What becomes of the mover, who has these bounds in this position, such as "draws"."""
     score, outcome = bounds.score, bounds.outcome
     if outcome is None:
         return "draws or wins" if bounds.low == 0 else "draws or loses" if bounds.high == 0 else "is not proven"
@@ -23,7 +22,8 @@ def in_words(bounds: Bounds, ply: int, mover: Colour) -> str:
         return "draws"
     if score is None:
         return "wins" if outcome is Outcome.WIN else "loses"
-    disc = winning_disc(STANDARD, score, ply)
+    ply = position.ply
+    disc = winning_disc(position.geometry, score, ply)
     if score > 0:
         moves = disc - ply // 2
         return f"wins with its {_ordinal(disc)} disc, {'at once' if moves == 1 else f'in {moves} more moves'}"
@@ -41,4 +41,5 @@ def list_columns(columns: list[int], joint: str = "and") -> str:
 
 
 def _ordinal(disc: int) -> str:
-    return "21st" if disc == 21 else f"{disc}th"
+    ending = "th" if 11 <= disc <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(disc % 10, "th")
+    return f"{disc}{ending}"

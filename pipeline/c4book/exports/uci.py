@@ -9,9 +9,9 @@ import numpy as np
 
 from c4book.exports.formats import ForeignFileError, Records, Selection, Written
 from c4book.exports.records import read_file, unfinished
+from c4book.labels.rows import UCI_NAMES
 from c4solver import Outcome, bitboard
 from c4solver.geometry import STANDARD
-from c4solver.grid import UCI_NAMES
 
 _LARGEST_FILE = 1 << 26
 _BITS = np.array([STANDARD.cell(column, row) for column, row in STANDARD.cells_of(STANDARD.all_cells)])

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from c4book.labels.rows import BATCH_ROWS, Batch, DataFileError, find_position, no_such_column, read_lines
 from c4solver import InputError
 from c4solver.geometry import STANDARD
-from c4solver.grid import Discs
-from c4solver.notation import parse
+from c4solver.notation.grids import Discs
+from c4solver.notation.reading import Hints, parse
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_LINES = 100
@@ -97,14 +97,14 @@ def _is_header(names: list[str], position: list[int]) -> bool:
 
 def _is_grid(text: str) -> bool:
     with suppress(InputError):
-        return isinstance(parse(text, False), Discs)
+        return isinstance(parse(text, Hints.of(None, False, None)), Discs)
     return False
 
 
 def _is_data(text: str) -> bool:
     """Whether this is a position, even a faulty one, rather than words."""
     with suppress(InputError):
-        return bool(text.strip() and parse(text, False))
+        return bool(text.strip() and parse(text, Hints.of(None, False, None)))
     return bool(re.match(r"""[\s"'\[]*[\d.]""", text)) and not re.search(r"[^\W\d]{3}", text)
 
 

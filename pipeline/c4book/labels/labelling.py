@@ -14,19 +14,17 @@ import pyarrow as pa
 
 from c4book import arrow
 from c4book.analysis.analyst import BookChoice, open_book
-from c4book.analysis.batch import Scores, score_many
-from c4book.analysis.boards import read_many
+from c4book.analysis.batch import ScoreArrays, score_many
 from c4book.book import ABSENT, Book
 from c4book.cluster import Workers, on_machines
 from c4book.files import atomic_output, refuse_own_input
 from c4book.labels.readers import count_rows, read_batches
-from c4book.labels.rows import BATCH_ROWS, Batch, DataFileError, Format, cells, find_column, no_such_column
+from c4book.labels.rows import BATCH_ROWS, UCI_NAMES, Batch, DataFileError, Format, cells, find_column, no_such_column
 from c4book.labels.writers import Labels, write_batches
 from c4book.progress import Progress, no_progress
-from c4solver import Colour, InputError, ZeroBasedError
+from c4solver import Colour, InputError, Remedy, ZeroBasedError
 from c4solver.geometry import STANDARD
-from c4solver.grid import UCI_NAMES, read_uci
-from c4solver.notation import read_column
+from c4solver.notation import read_column, read_many, read_position
 
 MAX_REPORTED = 100
 
@@ -66,7 +64,7 @@ def label(
     progress: Progress = no_progress,
 ) -> Labelled:
     """Copies `source` to `output` with each row's scores added. Bad rows are logged, marked and counted, not raised."""
-    source, output, colour, opened = Path(source), Path(output), Colour.named(to_move), open_book(book)
+    source, output, colour, opened = Path(source), Path(output), Colour.named(to_move), open_book(book)[0]
     kind, gzipped = Format.of(output, Format.of(source, Format.TEXT)), output.suffix.lower() == ".gz"
     if gzipped and kind is Format.PARQUET:
         raise DataFileError(f"Parquet is compressed already: leave .gz off {output}")
@@ -108,7 +106,9 @@ class _Labeller:
 
     def _label(self, rows: Batch) -> dict[str, Any]:
         count, faults = len(rows.numbers), dict(rows.faults)
-        mover, discs, errors = read_many(self._positions(rows, faults), self.zero_based, self.to_move)
+        mover, discs, errors, _ = read_many(
+            self._positions(rows, faults), zero_based=self.zero_based, to_move=self.to_move
+        )
         for index, error in errors.items():
             self._blame(rows, faults, index, error)
         moves = self._moves(rows, faults.copy())
@@ -122,8 +122,8 @@ class _Labeller:
         show(0)
         good = np.ones(count, np.bool_)
         good[list(faults)] = False
-        found = score_many(mover[good], discs[good], True, self.exact, self.book, self.workers, show)
-        scores = Scores(np.full(count, ABSENT, np.int8), np.full((count, STANDARD.width), ABSENT, np.int8))
+        found = score_many(STANDARD, mover[good], discs[good], True, self.exact, self.book, self.workers, show)
+        scores = ScoreArrays(np.full(count, ABSENT, np.int8), np.full((count, STANDARD.width), ABSENT, np.int8))
         scores.score[good], scores.columns[good] = found.score, found.columns
         added = _score_columns(scores, self.exact)
         if moves is not None:
@@ -137,7 +137,7 @@ class _Labeller:
         if len(columns) == 1:
             written = list(columns[0])
         else:
-            written = ["".join(map(str, row)) for row in zip(*columns, strict=True)]
+            written = [",".join(map(str, row)) for row in zip(*columns, strict=True)]
         if "" in written and not self.saw_empty and (index := written.index("")) not in faults:
             log.info("Empty positions, first in %s %d, are read as the empty board.", self.unit, rows.numbers[index])
             self.saw_empty = True
@@ -147,7 +147,7 @@ class _Labeller:
                 if position is None:
                     raise InputError("the position is missing")
                 if uci:
-                    written[index] = read_uci(position.replace(" ", "").lower())
+                    written[index] = read_position(position, notation="columns").position
                 elif type(position) is int and not self.zero_based:
                     written[index] = str(position)
             except InputError as error:
@@ -171,7 +171,7 @@ class _Labeller:
                 moves.append(f'the move "{move!s:.20}" is not a column')
         return moves
 
-    def _grade(self, scores: Scores, moves: list[int | str], faults: dict[int, str]) -> dict[str, Any]:
+    def _grade(self, scores: ScoreArrays, moves: list[int | str], faults: dict[int, str]) -> dict[str, Any]:
         faults.update({index: move for index, move in enumerate(moves) if isinstance(move, str)})
         played = np.array([0 if isinstance(move, str) else move for move in moves], np.int64)
         reached = scores.columns[np.arange(len(played)), played - 1]
@@ -189,7 +189,8 @@ class _Labeller:
     def _blame(self, rows: Batch, faults: dict[int, str], index: int, error: InputError) -> None:
         if isinstance(error, ZeroBasedError):
             where = f"{self.unit} {rows.numbers[index]} of {self.source}"
-            raise DataFileError(f"{where}: {error}. Nothing was written, since other rows might be misread")
+            cause = error.worded(Remedy.as_flag)
+            raise DataFileError(f"{where}: {cause}. Nothing was written, since other rows might be misread")
         faults.setdefault(index, str(error))
 
     def _report(self, rows: Batch, faults: dict[int, str]) -> None:
@@ -198,7 +199,7 @@ class _Labeller:
         self.totals.bad_rows += len(faults)
 
 
-def _score_columns(scores: Scores, exact: bool) -> dict[str, Any]:
+def _score_columns(scores: ScoreArrays, exact: bool) -> dict[str, Any]:
     """Where scores are not exact, outcomes stand in for the columns' and the position has none."""
     bad = scores.score == ABSENT
     best = scores.best & ~bad[:, None]

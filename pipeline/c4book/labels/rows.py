@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from c4solver import InputError
-from c4solver.grid import UCI_NAMES
 
+UCI_NAMES = [f"{letter}{row}" for letter in "abcdefg" for row in range(1, 7)]
 BATCH_ROWS = 1 << 14
 MAX_LINE = 1 << 17
 POSITION_NAMES = ("moves", "position", "board", "grid", "pos", "sequence")

@@ -1,0 +1,154 @@
+"""Cells in rows, in columns or in planes, read into each colour's discs."""
+
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from c4solver import legality
+from c4solver.colours import EMPTY, Colour, meaning
+from c4solver.errors import ImpossibleBoardError, InputError, NotationError, Remedy, WrongSizeError, quoted
+from c4solver.geometry import Geometry
+from c4solver.position import Position
+from c4solver.setups import Notation, Setup
+
+PLANE_NOTATIONS = (Notation.PLANES, Notation.RED_PLANES)
+
+
+class Discs(NamedTuple):
+    """Each colour's discs, which may yet break the rules. With a `doubt`, equal counts do not mean that Red moves."""
+
+    red: int
+    yellow: int
+    notation: Notation
+    to_move: Colour | None = None
+    doubt: str | None = None
+    drawn_as: tuple[str | None, str | None] = (Colour.RED, Colour.YELLOW)
+
+    @property
+    def level(self) -> bool:
+        return self.red.bit_count() == self.yellow.bit_count()
+
+    def told(self, turn: str, where: str) -> "Discs":
+        """With what a title or a field says of the turn. A number may name a player who waits, or has just moved."""
+        named = dict(zip(self.drawn_as, Colour, strict=True)).get(meaning(turn) or "")
+        if not turn.lstrip("-").isdigit():
+            return self._replace(to_move=named or self.to_move)
+        if named is Colour.YELLOW:
+            return self._replace(doubt=f"{where} is {turn}, which may be a player who began or one who waits")
+        return self._replace(to_move=named) if named and self.level else self
+
+    def checked(self, geometry: Geometry) -> Setup:
+        try:
+            mover = legality.check(geometry, self.red, self.yellow, self.to_move)
+        except ImpossibleBoardError as error:
+            if legality.floating(geometry, self.red | self.yellow):
+                error.remedy = _other_order(self, geometry)
+            raise
+        assumed = self.level and not self.to_move
+        if assumed and self.doubt:
+            remedy = Remedy("to_move", None, "to say whether red or yellow is to move")
+            raise NotationError(f"both colours have as many discs, and {self.doubt}", remedy=remedy)
+        position = Position(self.red if mover is Colour.RED else self.yellow, self.red | self.yellow, geometry)
+        return Setup(position, mover, None, assumed, self.notation)
+
+
+@cache
+def cell_order(geometry: Geometry, notation: Notation) -> list[int]:
+    """The cells as bitboards, in the order in which a notation lists them."""
+    if notation is Notation.COLUMNS:
+        return [geometry.cell(column, row) for column in geometry.columns for row in geometry.rows]
+    rows = geometry.rows if notation is Notation.BOTTOM_FIRST else reversed(geometry.rows)
+    return [geometry.cell(column, row) for row in rows for column in geometry.columns]
+
+
+def read_cells(shape: tuple[int, ...], cells: list[str], geometry: Geometry, notation: Notation | None) -> Discs:
+    shape, rows = tuple(length for length in shape if length != 1), (geometry.height, geometry.width)
+    if notation in PLANE_NOTATIONS or shape in ((2, *rows), (*rows, 2)):
+        return _read_planes(shape, cells, geometry, notation)
+    if notation is None:  # UCI's letters are the one sign that cells run up each column.
+        uci = "b" in cells and {*cells} <= {*"xob"} and shape != rows
+        notation = Notation.COLUMNS if uci else Notation.GRID
+    if shape not in (rows, (geometry.cell_count,)) and (shape, notation) != (rows[::-1], Notation.COLUMNS):
+        raise _wrong_shape(shape, cells, geometry)
+    places = dict.fromkeys(cells, 0)
+    for cell, bit in zip(cells, cell_order(geometry, notation), strict=True):
+        places[cell] |= bit
+    red, yellow = _disc_symbols(places, geometry)
+    drawn_as = meaning(red) or Colour.RED, meaning(yellow) or Colour.YELLOW
+    foreign = drawn_as[0] != Colour.RED and drawn_as[1] != Colour.YELLOW
+    doubt = f"either may have begun: {red} is read as red, and {yellow} as yellow" if foreign else None
+    return Discs(places.get(red, 0), places.get(yellow, 0), notation, None, doubt, drawn_as)
+
+
+def wrong_size(found: str, size: str, geometry: Geometry) -> WrongSizeError:
+    message = f"{found}, but the board is {geometry}: {geometry.height} rows of {geometry.width} cells"
+    try:
+        return WrongSizeError(message, Geometry.of(size).name)
+    except InputError:
+        return WrongSizeError(message)
+
+
+def _disc_symbols(places: dict[str, int], geometry: Geometry) -> tuple[str, str]:
+    """Which symbols are Red's and Yellow's. Another colour takes the part that is free, or is the empty cells'."""
+    parts: dict[str, str] = {}
+    others = []
+    for symbol in sorted(places):
+        if not (part := meaning(symbol)):
+            raise NotationError(f"a cell holds {quoted(symbol)}: write 0 for empty, 1 for red and 2 for yellow")
+        if part not in (EMPTY, Colour.RED, Colour.YELLOW):
+            others.append(symbol)
+        elif parts.setdefault(part, symbol) != symbol:
+            raise NotationError(f'the grid has both "{parts[part]}" and "{symbol}" for {part} cells: use one symbol')
+    full = len(places) == 2 and max(map(int.bit_count, places.values())) == (geometry.cell_count + 1) // 2
+    if others and EMPTY not in parts and not full:
+        top = geometry.row_cells(geometry.height)
+        others.remove(max(others, key=lambda symbol: (places[symbol] & top).bit_count()))
+    red, yellow = (parts.get(colour) or (others.pop(0) if others else "") for colour in Colour)
+    if others:
+        raise NotationError(f"the grid has discs of more than two colours: {red}, {yellow} and {others[0]}")
+    return red, yellow
+
+
+def _read_planes(shape: tuple[int, ...], cells: list[str], geometry: Geometry, notation: Notation | None) -> Discs:
+    rows, count = (geometry.height, geometry.width), geometry.cell_count
+    if notation not in PLANE_NOTATIONS:
+        remedy = Remedy("notation", Notation.PLANES.value, "if it is the mover's (red-planes, if Red's)")
+        raise NotationError("without an action_mask or an observer, planes do not say whose is first", remedy=remedy)
+    if shape not in ((2, *rows), (*rows, 2)) or not {*cells} <= {"0", "1"}:
+        raise NotationError(f"planes hold 0 and 1 in the shape {(2, *rows)} or {(*rows, 2)}, and this has {shape}")
+    planes = (cells[:count], cells[count:]) if shape[0] == 2 else (cells[::2], cells[1::2])
+    first, second = (read_cells(rows, plane, geometry, Notation.GRID).red for plane in planes)
+    if first & second:
+        raise NotationError("the planes have a cell that both players hold")
+    if notation is Notation.RED_PLANES:
+        return Discs(first, second, notation)
+    if first.bit_count() < second.bit_count():
+        return Discs(second, first, notation, Colour.YELLOW)
+    return Discs(first, second, notation, Colour.RED)
+
+
+def _wrong_shape(shape: tuple[int, ...], cells: list[str], geometry: Geometry) -> NotationError:
+    if len(shape) != 2:
+        return wrong_size(f"found {len(cells)} cells" + f" in the shape {shape}" * (len(shape) > 2), "", geometry)
+    error = wrong_size(f"found {shape[0]} rows of {shape[1]} cells", f"{shape[1]}x{shape[0]}", geometry)
+    if shape == (geometry.width, geometry.height):
+        with suppress(InputError):
+            if read_cells(shape, cells, geometry, Notation.COLUMNS).checked(geometry).position.discs:
+                error.remedy = Remedy("notation", Notation.COLUMNS.value, "if each runs up a column")
+    return error
+
+
+def _other_order(discs: Discs, geometry: Geometry) -> Remedy | None:
+    """The notation in which the same cells would be a possible board."""
+    fitting = []
+    for notation in (
+        () if discs.notation in PLANE_NOTATIONS else (Notation.GRID, Notation.BOTTOM_FIRST, Notation.COLUMNS)
+    ):
+        moved = list(zip(cell_order(geometry, discs.notation), cell_order(geometry, notation), strict=True))
+        red, yellow = (sum(new for old, new in moved if stones & old) for stones in (discs.red, discs.yellow))
+        with suppress(ImpossibleBoardError):
+            legality.check(geometry, red, yellow, discs.to_move)
+            fitting.append(notation)
+    if len(fitting) > 1:
+        return Remedy("notation", None, f"to read it as {' or as '.join(fitting)}")
+    return Remedy("notation", fitting[0].value, f"if it is {fitting[0].description}") if fitting else None
