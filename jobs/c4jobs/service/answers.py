@@ -24,7 +24,7 @@ class ColumnScore:
 
 @dataclass(slots=True)
 class BareScores:
-    """The bare scores of an analysis. `best` has the columns that are proven to reach the position's score."""
+    """The bare scores of an analysis. `best` has the columns that no other can beat."""
 
     outcome: Outcome | None
     score: int | None
@@ -37,8 +37,7 @@ class BareScores:
     def of(cls, lookup: Lookup) -> "BareScores":
         value = lookup.value
         columns = [bounds and _column_score(column, bounds) for column, bounds in enumerate(lookup.columns, 1)]
-        best = [own.column for own in columns if own and own.low == value.high]
-        return cls(value.outcome, value.score, *value, best, columns)
+        return cls(value.outcome, value.score, *value, lookup.best(), columns)
 
     def json(self) -> bytes:
         return _SCORES.dump_json(self)
@@ -49,7 +48,7 @@ _SCORES = TypeAdapter(BareScores)
 
 @dataclass(frozen=True, slots=True)
 class PositionCheck:
-    """Either an analysis without search, or a problem. `played` has the moves as digits, unless a grid was given."""
+    """Either an analysis without search, or a problem. `played` is the move string, unless a grid was given."""
 
     analysis: Analysis | None = None
     played: str | None = None
@@ -59,8 +58,11 @@ class PositionCheck:
 
 @dataclass(frozen=True, slots=True)
 class MoveReply:
+    """`proven` says that no column is better. It is false at the lower levels, and where the time was too short."""
+
     column: int
     level: Level
+    proven: bool
 
 
 @dataclass(frozen=True, slots=True)

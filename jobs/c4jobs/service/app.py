@@ -5,23 +5,22 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
-from c4book.analysis import Analyst
 from c4jobs.service import api, other_solvers
+from c4jobs.service.boards import OfferedBoards
 from c4jobs.service.origins import OriginGuard, OriginPolicy
 from c4jobs.service.pool import SearchPool
 from c4jobs.service.problems import KINDS, Problem, refusal
-from c4solver import InputError
+from c4solver import C4Error
 
 PAGE = Path(__file__).parents[1] / "page"
 
 
-def create_app(analyst: Analyst, pool: SearchPool, origins: OriginPolicy) -> FastAPI:
+def create_app(boards: OfferedBoards, pool: SearchPool, origins: OriginPolicy) -> FastAPI:
     app = FastAPI(
         title="c4book",
         summary="Proven Connect Four scores. Columns count from 1, and scores are those of the side to move.",
@@ -32,11 +31,7 @@ def create_app(analyst: Analyst, pool: SearchPool, origins: OriginPolicy) -> Fas
             "4XX": {"model": Problem, "description": "Bad input, or a request that is not allowed"},
             503: {"model": Problem, "description": "No search thread was free, or not for long enough"},
         },
-        exception_handlers={
-            **dict.fromkeys(KINDS, _refuse),
-            RequestValidationError: _bad_parameter,
-            ClientDisconnect: _nobody_listens,
-        },
+        exception_handlers={**dict.fromkeys(KINDS, _refuse), ClientDisconnect: _nobody_listens},
     )
     # The guard is added last, so it comes first. Every page that gets past it may read the answers.
     app.add_middleware(
@@ -47,8 +42,8 @@ def create_app(analyst: Analyst, pool: SearchPool, origins: OriginPolicy) -> Fas
         expose_headers=["Retry-After"],
     )
     app.add_middleware(OriginGuard, policy=origins)
-    api.add_routes(app, analyst, pool)
-    other_solvers.add_routes(app, analyst, pool)
+    api.add_routes(app, boards, pool)
+    other_solvers.add_routes(app, boards, pool)
     app.mount("/page", StaticFiles(directory=PAGE))
 
     @app.get("/", include_in_schema=False)
@@ -58,13 +53,8 @@ def create_app(analyst: Analyst, pool: SearchPool, origins: OriginPolicy) -> Fas
     return app
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
+async def _refuse(_: Request, error: C4Error) -> Response:
     return refusal(error)
-
-
-async def _bad_parameter(_: Request, error: RequestValidationError) -> Response:
-    first = error.errors()[0]
-    return refusal(InputError(f'"{first["loc"][-1]}": {first["msg"]}'))
 
 
 async def _nobody_listens(_: Request, error: ClientDisconnect) -> Response:

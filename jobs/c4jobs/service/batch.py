@@ -20,7 +20,7 @@ class BatchScorer:
         asked = self._body.asked
         async for index, entry in in_turns(enumerate(asked.positions)):
             try:
-                position = asked.read(self._body.restored(entry)).position
+                position = asked.read(self._body.restored(entry), self._analyst.geometry).position
             except InputError as error:
                 self._entries.append(Problem.of(error).json())
                 continue

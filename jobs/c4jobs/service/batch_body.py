@@ -18,7 +18,7 @@ from c4jobs.service.problems import BodyTooLargeError
 from c4jobs.service.questions import MAX_BATCH, BatchQuestion
 from c4jobs.service.turns import in_turns
 from c4solver import InputError, NotationError
-from c4solver.notation import MAX_TEXT
+from c4solver.notation import MAX_RECORD
 
 MAX_BODY_BYTES = 4 << 20
 
@@ -48,8 +48,8 @@ class BatchBody:
         if not isinstance(entry, list):
             return entry
         part = self.parts[entry[0]]
-        if len(part) > MAX_TEXT:
-            raise NotationError(f"a position has at most {MAX_TEXT:,} characters")
+        if len(part) > MAX_RECORD:
+            raise NotationError(f"a position has at most {MAX_RECORD:,} characters of JSON")
         try:
             return json.loads(part)
         except (ValueError, RecursionError) as error:

@@ -6,6 +6,7 @@ from collections import deque
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 from c4jobs.service.problems import HeadTooLargeError, TooSlowError, refusal
+from c4solver import C4Error
 
 MAX_HEAD_BYTES = 64 << 10
 MAX_PIPELINED = 1_000
@@ -84,7 +85,7 @@ class LimitedConnection(HttpToolsProtocol):
         else:
             self.transport.abort()
 
-    def _refuse(self, error: Exception) -> None:
+    def _refuse(self, error: C4Error) -> None:
         """Answers, and then drops what more comes: closing on unread bytes would reset the connection unanswered."""
         self._refused = True
         if self._owes_answer:

@@ -1,18 +1,29 @@
 """The routes of two public solvers, so that frontends written for them work with only the host changed."""
 
-from typing import Annotated
+from fastapi import FastAPI, Request
+from pydantic import BaseModel, ConfigDict, Field
 
-from fastapi import FastAPI, Query, Request
-from pydantic import BaseModel
-
-from c4book.analysis import Analyst
 from c4book.analysis.report import rank
 from c4jobs.service.answers import settled
+from c4jobs.service.boards import OfferedBoards
 from c4jobs.service.pool import SearchPool
-from c4solver import Bounds, GameOverError, SearchStoppedError, read_position
-from c4solver.geometry import STANDARD
+from c4jobs.service.questions import ReadingQuestion
+from c4solver import Bounds, GameOverError, SearchStoppedError
 
 FULL_COLUMN = 100
+
+
+class GamesolverQuestion(ReadingQuestion):
+    model_config = ConfigDict(extra="ignore")  # Frontends add parameters of their own, to get past caches.
+
+    pos: str = ""
+
+
+class LudolabQuestion(ReadingQuestion):
+    model_config = ConfigDict(extra="ignore")
+
+    position: str = ""
+    level: int = Field(10, ge=1, le=10)
 
 
 class GamesolverScores(BaseModel):
@@ -25,25 +36,26 @@ class LudolabMove(BaseModel):
     score: float
 
 
-def add_routes(app: FastAPI, analyst: Analyst, pool: SearchPool) -> None:
-    @app.get("/solve")
-    async def gamesolver(request: Request, pos: str = "") -> GamesolverScores:
+def add_routes(app: FastAPI, boards: OfferedBoards, pool: SearchPool) -> None:
+    @app.get("/solve", openapi_extra=GamesolverQuestion.as_query())
+    async def gamesolver(request: Request) -> GamesolverScores:
         """The exact score of each column, with 100 for a full one."""
-        columns = await exact_columns(request, pos)
-        return GamesolverScores(
-            pos=pos, score=[columns[c].low if c in columns else FULL_COLUMN for c in STANDARD.columns]
-        )
+        asked = GamesolverQuestion.from_query(request)
+        columns = await exact_columns(request, asked, asked.pos)
+        return GamesolverScores(pos=asked.pos, score=[bounds.low if bounds else FULL_COLUMN for bounds in columns])
 
-    @app.get("/solve/connect4")
-    async def ludolab(
-        request: Request, position: str = "", level: Annotated[int, Query(ge=1, le=10)] = 10
-    ) -> list[LudolabMove]:
+    @app.get("/solve/connect4", openapi_extra=LudolabQuestion.as_query())
+    async def ludolab(request: Request) -> list[LudolabMove]:
         """The exact score of each column that is not full, best first. Every level gets the same answer."""
-        columns = await exact_columns(request, position)
-        return [LudolabMove(move=str(column), score=columns[column].low) for column in rank(STANDARD, columns, {}, [])]
+        asked = LudolabQuestion.from_query(request)
+        columns = await exact_columns(request, asked, asked.position)
+        playable = {column: bounds for column, bounds in enumerate(columns, 1) if bounds}
+        ranking = rank(boards.analyst(asked.board).geometry, playable, {}, [])
+        return [LudolabMove(move=str(column), score=playable[column].low) for column in ranking]
 
-    async def exact_columns(request: Request, moves: str) -> dict[int, Bounds]:
-        position = read_position(moves).position
+    async def exact_columns(request: Request, asked: ReadingQuestion, written: str) -> list[Bounds | None]:
+        analyst = boards.analyst(asked.board)
+        position = asked.read(written, analyst.geometry).position
         if position.finished:
             raise GameOverError("the game is over, so no column has a score")
         columns = analyst.lookup(position).columns
@@ -51,4 +63,4 @@ def add_routes(app: FastAPI, analyst: Analyst, pool: SearchPool) -> None:
             columns = await pool.run(request, lambda stop: analyst.columns(position, stop=stop))
         if not settled(columns):
             raise SearchStoppedError("the exact scores were not proven in time: ask again, or /api/analysis for bounds")
-        return {column: bounds for column, bounds in enumerate(columns, 1) if bounds}
+        return columns

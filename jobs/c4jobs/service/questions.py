@@ -12,8 +12,9 @@ from fastapi import Request
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from c4book.analysis import parse_time
-from c4solver import IllegalMoveError, InputError, Setup, read_position
-from c4solver.notation import read_column
+from c4solver import InputError, Notation, Setup, read_position
+from c4solver.geometry import Geometry
+from c4solver.notation import play_moves
 
 MAX_BATCH = 10_000
 
@@ -36,7 +37,7 @@ class Question(BaseModel):
     def from_fields(cls, fields: dict[str, Any]) -> Self:
         known = cls.__pydantic_fields__
         for name in fields:
-            if name not in known:
+            if name not in known and cls.model_config["extra"] == "forbid":
                 raise InputError(f'"{name}": there is no such parameter')
         try:
             return cls.model_validate(fields)
@@ -56,14 +57,21 @@ class Question(BaseModel):
         return {"requestBody": {"required": True, "content": {"application/json": {"schema": cls.model_json_schema()}}}}
 
 
-class ReadingQuestion(Question):
+class BoardQuestion(Question):
+    board: Word | None = Field(None, description="Columns x rows, such as 8x7: one of those that /api/boards lists.")
+
+
+class ReadingQuestion(BoardQuestion):
     """Says how its positions are to be read."""
 
+    notation: Word | None = Field(None, description=f"{', '.join(Notation)}. Needed only where it cannot be told.")
     to_move: Word | None = Field(None, description="Whose turn it is, red or yellow, where the counts leave it open.")
     zero_based: bool = Field(False, description="Read digits as columns from 0. Answers always count from 1.")
 
-    def read(self, position: object) -> Setup:
-        return read_position(position, zero_based=self.zero_based, to_move=self.to_move)
+    def read(self, position: object, geometry: Geometry) -> Setup:
+        return read_position(
+            position, zero_based=self.zero_based, to_move=self.to_move, notation=self.notation, board=geometry
+        )
 
 
 class TimedQuestion(Question):
@@ -78,15 +86,9 @@ class PositionQuestion(ReadingQuestion):
     pos: str = Field("", description="Moves such as 4453, or a grid, in any notation that `c4book solve` reads.")
     then: str = Field("", description="Moves to play from there.")
 
-    @property
-    def setup(self) -> Setup:
-        setup = self.read(self.pos)
-        for number, move in enumerate(self.then, 1):
-            try:
-                setup = setup.play(read_column(move, zero_based=self.zero_based))
-            except IllegalMoveError as error:
-                raise IllegalMoveError(self.then, number, error.reason) from None
-        return setup
+    def setup(self, geometry: Geometry) -> Setup:
+        setup = self.read(self.pos, geometry)
+        return play_moves(setup, self.then, zero_based=self.zero_based) if self.then else setup
 
 
 class AnalysisQuestion(TimedQuestion, PositionQuestion):

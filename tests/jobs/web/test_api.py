@@ -45,6 +45,9 @@ def test_an_analysis_is_the_json_of_the_solve_command(service, toy_book, c4book)
         {"pos": ", ".join(LATE)},
         {"pos": "".join(str(int(move) - 1) for move in LATE), "zero_based": True},
         {"pos": "/".join(Position.from_moves(LATE[:-2]).rows()), "then": LATE[-2:]},
+        {"pos": LATE[:-2], "then": "2, 3"},
+        {"pos": "", "then": " ".join(str(int(move) - 1) for move in LATE), "zero_based": True},
+        {"pos": "/".join(reversed(LATE_GRID.split("/"))), "notation": "bottom-first"},
     ],
 )
 def test_a_position_beyond_the_book_is_searched_however_it_is_written(service, parameters):
@@ -168,7 +171,23 @@ def test_a_malformed_body_gets_one_line(service, body):
 
 @pytest.mark.parametrize("level", ["easy", "medium", "hard", "perfect"])
 def test_every_level_takes_a_win_in_one(service, level):
-    assert ask(service, "move", pos="121212", level=level) == {"column": 1, "level": level}
+    reply = ask(service, "move", pos="121212", level=level)
+    assert reply == {"column": 1, "level": level, "proven": level == "perfect"}
+
+
+def test_a_move_says_when_the_time_was_too_short_to_prove_it(service):
+    assert (ask(service, "move", pos=HARD, time=0)["proven"], ask(service, "move", pos=LATE)["proven"]) == (False, True)
+
+
+@pytest.mark.parametrize("route", [*(f"/api/{route}" for route in [*POSITION_ROUTES, "check"]), "/solve"])
+def test_every_route_reads_columns_from_zero_on_request(service, route):
+    def answer(**parameters):
+        response = service.get(route, params=parameters | ({"time": 0} if "review" in route else {}))
+        assert response.status_code == 200
+        return response.text
+
+    from_zero, seed = "".join(str(int(move) - 1) for move in ROOT), {"seed": 1} if "move" in route else {}
+    assert answer(pos=from_zero, zero_based=True, **seed).replace(from_zero, ROOT) == answer(pos=ROOT, **seed)
 
 
 def test_the_perfect_level_plays_each_best_column_and_a_seed_repeats_it(service):
@@ -183,7 +202,7 @@ def test_a_review_finds_where_the_game_turned(service):
     assert (last["number"], last["grade"], last["turning_point"]) == (18, "loses", True)
 
 
-@pytest.mark.parametrize("position", ["8", "4444444", "12121212", "304", FLOATING])
+@pytest.mark.parametrize("position", ["8", "4444444", "12121212", FLOATING])
 def test_a_bad_position_gets_the_message_of_the_command_line(service, toy_book, c4book, position):
     message = c4book("solve", position, "-b", toy_book).stderr.removeprefix("error: ").strip()
     responses = [service.get(f"/api/{route}", params={"pos": position}) for route in POSITION_ROUTES]
@@ -193,8 +212,29 @@ def test_a_bad_position_gets_the_message_of_the_command_line(service, toy_book, 
     assert ask(service, "check", pos=position)["problem"]["detail"] == message
 
 
-def test_an_impossible_board_names_its_cells(service):
-    assert service.get("/api/lookup", params={"pos": FLOATING}).json()["cells"] == [[4, 3]]
+@pytest.mark.parametrize(
+    ("parameters", "data"),
+    [
+        ({"pos": FLOATING}, {"kind": "impossible_board", "cells": [[4, 3]], "board": FLOATING.split("/")}),
+        ({"pos": "4444444"}, {"kind": "full_column", "move": 7, "column": 4}),
+        ({"pos": "444444", "then": "5 4"}, {"kind": "full_column", "move": 2, "column": 4}),
+        ({"pos": "12121212"}, {"kind": "game_over", "move": 8}),
+        ({"pos": "48"}, {"kind": "illegal_move", "move": 2}),
+        ({"pos": "304"}, {"kind": "zero_based", "move": 2}),
+        ({"pos": "/".join(["........"] * 6 + ["...xo..."])}, {"kind": "wrong_size", "size": "8x7"}),
+        ({"pos": "{"}, {"kind": "notation"}),
+    ],
+)
+def test_a_problem_is_also_given_as_data(service, parameters, data):
+    problem = service.get("/api/lookup", params=parameters).json()
+    assert ask(service, "check", **parameters)["problem"] == problem
+    assert {name: value for name, value in problem.items() if value and name != "detail"} == data
+
+
+def test_a_check_says_when_it_assumed_whose_turn_it_is(service):
+    grid = "/".join(Position.from_moves("44").rows())
+    asked = [{"pos": grid}, {"pos": grid, "to_move": "yellow"}, {"pos": "44"}]
+    assert [ask(service, "check", **parameters)["turn_assumed"] for parameters in asked] == [True, False, False]
 
 
 @pytest.mark.parametrize(
@@ -203,8 +243,10 @@ def test_an_impossible_board_names_its_cells(service):
         ("/api/analysis?moves=4453", '"moves": there is no such parameter'),
         ("/api/lookup?moves=4453", '"moves": there is no such parameter'),
         ("/api/lookup?pos=4&pos=5", '"pos" is given twice'),
+        ("/api/lookup?pos=304", "zero_based=true"),
+        ("/api/lookup?notation=runes", '"runes"'),
         ("/api/lookup?zero_based=perhaps", '"zero_based"'),
-        ("/api/lookup?pos=%ff", "is not a column"),
+        ("/api/lookup?pos=44%ff", "\N{REPLACEMENT CHARACTER}"),
         ("/api/lookup?pos=4444&then=444", 'move 3 of "444"'),
         ("/api/lookup?to_move=green", '"green" is not a colour'),
         ("/api/analysis?time=soon", '"soon" is not a time limit'),
