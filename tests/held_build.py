@@ -90,7 +90,7 @@ def _held_task(gate, name, solver, shard, stop):
 
 
 def _main(gate, stage):
-    from c4book.builds import compaction, lock, tasks
+    from c4book.builds import compaction, lease, tasks
     from c4jobs.main import main
 
     def hold_halfway(header, batches, encode=compaction.encode_book):
@@ -98,7 +98,7 @@ def _main(gate, stage):
         return encode(header, held)
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job inherits "ignore".
-    lock.LEASE_SECONDS = float(os.environ.get("TEST_LEASE_SECONDS", lock.LEASE_SECONDS))
+    lease.LEASE_SECONDS = float(os.environ.get("TEST_LEASE_SECONDS", lease.LEASE_SECONDS))
     if name := {"enumerate": "count", "prove": "prove", "back up": "list_positions"}.get(stage):
         setattr(tasks, name, partial(_held_task, gate, name))
     else:

@@ -13,6 +13,8 @@ from c4book.progress import Progress
 _LINE_SECONDS = 10.0
 _QUIET_SECONDS = 30.0
 _BASIS_SECONDS = 5.0
+# Work is stalled once a step has taken this many times the average, and at least this long.
+_STALLED_STEPS, _STALLED_SECONDS = 20, 15.0
 _LOGGERS = ("c4solver", "c4book")
 
 
@@ -45,6 +47,7 @@ class _Stage:
         self.name, self._unit, self.done, self.total = name, unit, done, total
         self._began = self._latest = _Mark(time.monotonic(), done)
         self._first_step: _Mark | None = None
+        self._steps = 0
 
     @property
     def finished(self) -> bool:
@@ -54,6 +57,7 @@ class _Stage:
         if done > self.done:
             self._latest = _Mark(time.monotonic(), done)
             self._first_step = self._first_step or self._latest
+            self._steps += 1
         self.done, self.total = done, total
 
     def __str__(self) -> str:
@@ -66,6 +70,8 @@ class _Stage:
             if seconds := latest.time - began.time:
                 yield format_rate((latest.done - began.done) / seconds)
                 yield f"took {format_duration(seconds)}"
+        elif first and self._is_stalled(now):
+            yield f"nothing new for {format_duration(now - latest.time)}"
         elif first and latest.time - first.time >= _BASIS_SECONDS:
             # The first step also pays for loading and compiling, so the pace is taken from there on.
             rate = (latest.done - first.done) / (now - first.time)
@@ -74,6 +80,11 @@ class _Stage:
                 yield f"{format_duration((self.total - latest.done) / rate)} left"
         elif now - began.time >= 1:
             yield f"{format_duration(now - began.time)} so far"
+
+    def _is_stalled(self, now: float) -> bool:
+        """The time left would then only climb, and mean nothing."""
+        average = (self._latest.time - self._began.time) / self._steps
+        return now - self._latest.time > max(_STALLED_STEPS * average, _STALLED_SECONDS)
 
 
 class _Lines:

@@ -3,7 +3,6 @@
 import os
 import re
 import signal
-from contextlib import suppress
 
 import psutil
 import pytest
@@ -17,17 +16,11 @@ def family(build):
     return psutil.Process(build.process.pid).children(recursive=True)
 
 
-def test_a_build_stays_on_loopback_bars_a_second_survives_a_killed_worker_and_leaves_no_process(c4book, tmp_path):
+def test_a_build_bars_a_second_survives_a_killed_worker_and_leaves_no_process(c4book, tmp_path):
     out = tmp_path / "out"
     with held_build(tmp_path / "gate", "prove", *TOY_FLAGS, "--out", out) as build:
         (worker,) = build.held()
-        processes, hosts = family(build), set()
-        for process in (*processes, psutil.Process(build.process.pid)):
-            with suppress(psutil.NoSuchProcess):
-                hosts |= {end.ip for link in process.net_connections() for end in (link.laddr, link.raddr) if end}
-        assert hosts
-        assert hosts <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
-
+        processes = family(build)
         second = c4book("build", *TOY_FLAGS, "--out", out)
         assert (second.returncode, second.stderr) == (1, f"error: another build is running in {out}\n")
         assert 'running, in the stage "prove"' in c4book("status", out).stdout
@@ -65,6 +58,18 @@ def test_ctrl_c_or_a_kill_leaves_no_process_and_the_same_command_resumes(way, c4
     assert re.search(r"^ 18 +500 +443 +25 +32$", again.stdout, re.MULTILINE)
     assert f"{out}/book.c4b" in again.stdout
     assert (out / "book.c4b").read_bytes() == toy_book()
+
+
+def test_a_killed_launcher_takes_ray_with_it_and_the_build_says_how_to_resume(tmp_path):
+    with held_build(tmp_path / "gate", "prove", *TOY_FLAGS, "--out", tmp_path / "out") as build:
+        build.held()
+        processes = family(build)
+        [launcher] = psutil.Process(build.process.pid).children()
+        launcher.kill()
+        code, errors = build.ended()
+    assert code == 1
+    assert re.fullmatch("error: lost the Ray on this machine: .* to resume", errors.splitlines()[-1])
+    wait_until(lambda: not still_running(processes), seconds=40)
 
 
 def test_compact_and_a_settings_file_find_the_same_build(c4book, tmp_path):

@@ -5,11 +5,10 @@ import re
 import pytest
 
 from c4book.builds import lock
-from c4book.builds.errors import BuildRunningError
 from c4book.builds.folder import Folder
 from c4book.builds.reader import Build
 from c4book.builds.status import status
-from held_build import held_build, wait_until
+from held_build import held_build
 from ray_cluster import local_cluster
 from s3_server import s3_server
 from toy_builds import TOY, TOY_FLAGS, build_here, toy_book
@@ -38,16 +37,14 @@ def test_a_driver_killed_in_any_stage_leaves_no_lock_and_a_rerun_gives_the_same_
     assert (out / "book.c4b").read_bytes() == toy_book()
 
 
-def test_on_s3_a_killed_drivers_lease_bars_others_until_it_expires(flags, c4book, tmp_path, monkeypatch):
+def test_on_s3_the_rerun_of_a_killed_driver_waits_for_its_lease_to_expire(flags, c4book, tmp_path, monkeypatch):
     out = "s3://books/killed"
-    monkeypatch.setenv("TEST_LEASE_SECONDS", "4")
+    monkeypatch.setenv("TEST_LEASE_SECONDS", "6")
     with s3_server():
         with held_build(tmp_path / "gate", "prove", *flags, "--out", out) as build:
             build.held()
             build.process.kill()
-            with pytest.raises(BuildRunningError, match=r"its lease expires in [1-4] s"):
-                build_here(out, **TOY)
-        wait_until(lambda: not lock.is_held(Folder(out)))
+        assert Folder(out).read(lock.NAME)
         assert c4book("build", *flags, "--out", out).returncode == 0
         assert Folder(out).read("book.c4b") == toy_book()
 
@@ -80,4 +77,21 @@ def test_three_nodes_with_one_killed_and_one_added_give_the_single_machine_book(
         code, errors = build.finish()
     assert code == 0, errors
     assert Build(out).manifest.runs[0].machines in (3, 4)  # The new node may be at work before the loss is noticed.
+    assert (out / "book.c4b").read_bytes() == toy_book()
+
+
+def test_a_dead_head_ends_the_build_with_how_to_resume(cluster, flags, tmp_path):
+    """The last test of this cluster. Had Ray's own limit of a minute ended the build, the message would be another."""
+    out = tmp_path / "out"
+    with held_build(tmp_path / "gate", "prove", *flags, "--out", out) as build:
+        build.held()
+        cluster.kill_head()
+        code, errors = build.ended()
+    assert code == 1
+    assert errors.splitlines()[-1] == (
+        "error: Ray's head has died or is cut off: no answer for 20 s. "
+        "What is stored is kept: once that is mended, run the same command to resume"
+    )
+    assert all(re.match("enumerate|prove|error|Node", line) for line in errors.splitlines())
+    build_here(out, **TOY)
     assert (out / "book.c4b").read_bytes() == toy_book()

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from c4jobs.progress import format_duration, progress_display
+from c4jobs.progress import _Stage, format_duration, progress_display
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,17 @@ def test_the_wait_for_the_first_step_is_no_basis_for_the_time_left(monkeypatch, 
         "1 of 10,000 positions, 20.0 s so far",
         "5,001 of 10,000 positions, 500/s, 10.0 s left",
     ]
+
+
+def test_work_that_has_stalled_shows_for_how_long_and_no_time_left(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    stage = _Stage("prove", "positions", 0, 1000)
+    for now[0] in range(1, 11):
+        stage.update(10 * now[0], 1000)
+    assert str(stage).endswith("1 min 30 s left")
+    now[0] = 40
+    assert str(stage) == "100 of 1,000 positions, nothing new for 30.0 s"
 
 
 def test_a_long_step_does_not_look_stalled(monkeypatch, capsys):

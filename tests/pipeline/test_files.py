@@ -1,6 +1,9 @@
+import errno
+from pathlib import Path
+
 import pytest
 
-from c4book.files import OutputError, atomic_output, refuse_own_input
+from c4book.files import DiskFullError, OutputError, atomic_output, refuse_own_input
 
 
 def write(path, text, **options):
@@ -51,3 +54,12 @@ def test_an_input_is_known_under_another_name(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "in")
     with pytest.raises(OutputError, match="also the input"):
         refuse_own_input(tmp_path / "link", tmp_path / "in")
+
+
+def test_a_full_disk_is_named_with_the_remedy_and_keeps_the_old_file(tmp_path):
+    write(tmp_path / "out", "old")
+    message = rf"^cannot write {tmp_path}/out: No space left on device\. Free some space there, or write to another"
+    with pytest.raises(DiskFullError, match=message) as caught, atomic_output(tmp_path / "out", force=True):
+        Path("/dev/full").write_text("new")
+    assert caught.value.errno == errno.ENOSPC
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -25,3 +25,7 @@ class UnfinishedBuildError(C4Error):
 
 class StorageError(C4Error):
     """A file could not be read or written."""
+
+
+class StorageAwayError(StorageError):
+    """S3 is out of reach or of service, which may pass."""

@@ -7,10 +7,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from typing import Self
 
 from c4book.builds import stages
 from c4book.builds.compaction import Built, write_book
-from c4book.builds.errors import StorageError
+from c4book.builds.errors import BuildRunningError, StorageAwayError, StorageError
 from c4book.builds.folder import Folder
 from c4book.builds.identity import DEFAULT_DEPTH, Identity
 from c4book.builds.manifest import Run
@@ -20,6 +21,7 @@ from c4book.builds.shards import Shard
 from c4book.builds.tasks import Proved
 from c4book.builds.writer import Writer, writing
 from c4book.cluster import Workers, on_ray
+from c4book.cluster.errors import ClusterLostError
 from c4book.progress import Progress, no_progress
 from c4solver.geometry import BoardChoice
 
@@ -45,13 +47,14 @@ def build(
 
     `out` is a folder or s3://bucket/prefix, by default one under outputs/. What is there already is kept, and what is
     missing or damaged is made. `cpus` and `memory` are the threads and the table size of each machine. With an
-    `address`, the work is done on that Ray cluster. An exact build can start `from_` a finished win/draw/loss one.
+    `address`, the work is done on that Ray cluster, and otherwise on the caller's Ray if there is one.
+    An exact build can start `from_` a finished win/draw/loss one.
     """
     identity = Identity.of(depth, exact, root, board)
     seed = None if from_ is None else seed_for(identity, from_)
     folder = Folder(f"outputs/{identity.name}" if out is None else out)
     workers = on_ray(address, cpus, memory, identity.geometry)
-    with workers, writing(folder, identity) as writer, _Log(writer) as record:
+    with _saying_how_to_resume(), workers, writing(folder, identity) as writer, _RunRecord(writer) as record:
         manifest, to_make = writer.build.manifest, _to_make(writer.build)
         if to_make or not manifest.plies:
             with record.stage("start"):
@@ -72,6 +75,15 @@ def build(
             return write_book(writer, progress)
 
 
+@contextmanager
+def _saying_how_to_resume() -> Iterator[None]:
+    try:
+        yield
+    except (ClusterLostError, StorageAwayError) as error:
+        remedy = "What is stored is kept: once that is mended, run the same command to resume"
+        raise type(error)(f"{error}. {remedy}") from None
+
+
 def _to_make(build: Build) -> list[Shard]:
     written = build.written()
     damaged = build.damaged(written)
@@ -83,7 +95,7 @@ def _to_make(build: Build) -> list[Shard]:
     return [shard for shard in build.shards() if shard not in sound]
 
 
-class _Log:
+class _RunRecord:
     """This run's entry in the manifest."""
 
     def __init__(self, writer: Writer) -> None:
@@ -91,15 +103,19 @@ class _Log:
         self._run = Run(version=importlib.metadata.version("c4book"), started=datetime.now(UTC))
         self._started = self._saved = time.monotonic()
 
-    def __enter__(self) -> "_Log":
+    def __enter__(self) -> Self:
         self._writer.build.manifest.runs.append(self._run)
         self._save()
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         self._run.finished = failure is None
-        with suppress(*([StorageError] if failure else [])):
+        if failure is None:
             self._save()
+        else:
+            self._writer.stop_waiting()
+            with suppress(StorageError, BuildRunningError):  # They would hide the first cause.
+                self._save()
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
@@ -118,9 +134,13 @@ class _Log:
         run.threads = max(run.threads, workers.threads)
         run.table_bytes = max([run.table_bytes, *workers.tables.values()])
         if time.monotonic() - self._saved > _SAVE_SECONDS:
-            self._save()
+            self._note_time()
+            self._writer.start_saving_manifest()
 
     def _save(self) -> None:
+        self._note_time()
+        self._writer.save_manifest()
+
+    def _note_time(self) -> None:
         self._saved = time.monotonic()
         self._run.seconds = round(self._saved - self._started, 3)
-        self._writer.save_manifest()

@@ -1,62 +1,54 @@
 """Claims a build's folder, and writes to it."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Container, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Container, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 
 from c4book.book import BookError
-from c4book.builds import lock, manifest, parquet
+from c4book.builds import manifest, parquet
 from c4book.builds.errors import OtherBuildError
 from c4book.builds.folder import Folder
+from c4book.builds.folder_writer import FolderWriter, claiming
 from c4book.builds.identity import Identity
 from c4book.builds.manifest import Manifest
 from c4book.builds.reader import BOOK, POSITIONS, Build, file_name
 from c4book.builds.shards import shards_of
 
-_WRITERS = 16
-_LEFT_BY_A_CRASH = re.compile(r"(.*/)?\.(part-\d+\.parquet|manifest\.json|book\.c4b)\.[0-9a-f]{8}\.tmp")
+_OWN_FILES = re.compile(r"part-\d+\.parquet|manifest\.json|book\.c4b")
 
 
 class Writer:
-    """Writes files in the background, so that a slow disk or network holds up no search."""
+    """A build, and the `FolderWriter` that holds its folder."""
 
-    def __init__(self, build: Build, pool: ThreadPoolExecutor, check_lock: Callable[[], None]) -> None:
-        self.build, self._pool, self._check_lock = build, pool, check_lock
-        self._writes: deque[Future[None]] = deque()
-
-    def write(self, name: str, data: bytes | memoryview | Callable[[], bytes]) -> None:
-        """Starts to write a file, or to make and write it. If that fails, a later `write` or `flush` raises."""
-        self._check_lock()
-        write = self.build.folder.write
-        self._writes.append(self._pool.submit(lambda: write(name, data() if callable(data) else data)))
-        while self._writes and (self._writes[0].done() or len(self._writes) > _WRITERS):
-            self._writes.popleft().result()
-
-    def flush(self) -> None:
-        while self._writes:
-            self._writes.popleft().result()
+    def __init__(self, files: FolderWriter) -> None:
+        self.build = Build(files.folder)
+        self.write, self.flush, self.stop_waiting = files.write, files.flush, files.stop_waiting
+        self._saving: Future[None] | None = None
 
     def save_manifest(self) -> None:
-        self._check_lock()
+        if self._saving:
+            wait([self._saving])  # or the older one might arrive last
         self.build.folder.write(manifest.NAME, self.build.manifest.encode())
+
+    def start_saving_manifest(self) -> None:
+        """Holds up no search: does nothing while the last such save is still under way."""
+        if not self._saving or self._saving.done():
+            self._saving = self.write(manifest.NAME, self.build.manifest.encode())
 
 
 @contextmanager
 def writing(folder: Folder, identity: Identity) -> Iterator[Writer]:
     """Sole use of the build with this identity, which is begun if the folder has none."""
     _refuse_other_content(folder, identity)
-    with lock.writing_to(folder) as check_lock, ThreadPoolExecutor(_WRITERS) as pool:
-        if not _refuse_other_content(folder, identity):
-            folder.write(manifest.NAME, Manifest(identity=identity).encode())
-        for name in folder.files("", recursive=False) | folder.files(POSITIONS):
-            if _LEFT_BY_A_CRASH.fullmatch(name):
-                folder.delete(name)
-        writer = Writer(Build(folder), pool, check_lock)
+    with claiming(folder) as files:
+        held = files.folder
+        if not _refuse_other_content(held, identity):
+            held.write(manifest.NAME, Manifest(identity=identity).encode())
+        files.clear_leftovers(held.files("", recursive=False) | held.files(POSITIONS), _OWN_FILES)
+        writer = Writer(files)
         _refuse_other_book(writer.build)
         yield writer
-        writer.flush()
 
 
 def _refuse_other_content(folder: Folder, identity: Identity) -> bool:

@@ -5,7 +5,6 @@ python -m c4book.cluster.launched PIPE_DESCRIPTOR
 
 import os
 import queue
-import shutil
 import signal
 import sys
 from concurrent.futures import FIRST_COMPLETED, wait
@@ -19,6 +18,7 @@ from c4book.cluster.backend import Backend, Broken, Event
 from c4book.cluster.background import in_background
 from c4book.cluster.errors import ClusterError, in_one_line
 from c4book.cluster.launcher import Launch
+from c4book.cluster.ray_folder import remove_ray_folder
 
 
 def main(pipe: Connection) -> None:
@@ -70,7 +70,7 @@ def _end(launch: Launch) -> None:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         if launch.folder:
-            shutil.rmtree(launch.folder, ignore_errors=True)
+            remove_ray_folder(launch.folder)
     finally:
         os.killpg(os.getpid(), signal.SIGKILL)  # ourselves, and whatever Ray has started meanwhile
 

@@ -7,7 +7,6 @@ the terminal, and ends its process when it loses the head. None of that reaches 
 import multiprocessing
 import os
 import pickle
-import shutil
 import signal
 import subprocess
 import sys
@@ -19,7 +18,7 @@ from c4book.cluster.address import reachable_address
 from c4book.cluster.backend import Broken, Machine, Report, Returned, Task, WorkerSettings
 from c4book.cluster.background import in_background
 from c4book.cluster.errors import ClusterError, ClusterLostError, in_one_line
-from c4book.cluster.ray_folder import lack_of_room, new_ray_folder
+from c4book.cluster.ray_folder import lack_of_room, new_ray_folder, remove_ray_folder
 from c4solver import Solver, Stop
 
 _EXIT_SECONDS = 10
@@ -48,7 +47,7 @@ class LaunchedRay:
             raise ClusterError("builds and clusters need Linux or macOS: on Windows, run this under WSL")
         if self._address is None:
             self._folder = new_ray_folder()
-            self._cleanup.callback(shutil.rmtree, self._folder, ignore_errors=True)
+            self._cleanup.callback(remove_ray_folder, self._folder)
         self._start_process()
         self._send(Launch(self._settings, self._address, self._folder))
         try:
@@ -108,7 +107,7 @@ class LaunchedRay:
 
     def _cause_of_death(self) -> str:
         if self._folder:
-            return lack_of_room(self._folder.parent) or "its processes were killed, perhaps for lack of memory"
+            return lack_of_room() or "its processes were killed, perhaps for lack of memory"
         return "its head has died, or Ray on this machine has"
 
 
