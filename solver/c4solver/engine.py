@@ -63,17 +63,35 @@ class Engine:
         self.nodes += nodes
         if nodes < quick:
             return low, high
-        found = _run(lambda team: self._narrow(team, mover, discs, low, high, exact, steps), self.threads, stop)
+        team = new_team(self.threads)
+        found = _run(partial(self._narrow, team, mover, discs, low, high, exact, steps), team, self.threads, stop)
         lows, highs, counts = zip(*found, strict=True)
         self.nodes += sum(counts)
         return max(lows), min(highs)
+
+    def test(self, position: Position, beta: int, most_nodes: int, stop: Stop | None) -> tuple[int, int, int]:
+        """One null-window search on one thread. Gives what is left of the window beta - 1 to beta, and the nodes."""
+        team, mover, discs = new_team(nodes=most_nodes), int(position.mover), int(position.discs)
+        search = partial(self._narrow, team, mover, discs, beta - 1, beta, True, 1)
+        low, high, nodes = search() if most_nodes <= _QUICK_NODES else _run(search, team, 1, stop)[0]
+        if nodes == GAME_OVER:
+            raise GameOverError("the game is over, so there is nothing to search")
+        self.nodes += nodes
+        return low, high, nodes
+
+    def ranked_columns(self, position: Position, beta: int) -> list[int]:
+        geometry, columns = self.geometry, np.zeros(self.geometry.width, np.int64)
+        state = self.table, self.weights, self.plain, new_team()
+        narrowing.rank.on(geometry)(geometry, *state, int(position.mover), int(position.discs), beta, columns)
+        return [column for column in columns.tolist() if column]
 
     def prove(
         self, keys: Bitboards, exact: bool, bounds: NDArray[np.int8], stop: Stop | None = None
     ) -> NDArray[np.int64]:
         """Settles a row of bounds for each unfinished position, in place and on one thread. Returns their nodes."""
         packed, nodes = pack(self.geometry, keys), np.zeros(len(keys), np.int64)
-        [finished] = _run(lambda team: self._prove(team, packed, exact, bounds, nodes), 1, stop)
+        team = new_team()
+        [finished] = _run(partial(self._prove, team, packed, exact, bounds, nodes), team, 1, stop)
         self.nodes += int(nodes.sum())
         if not finished:
             raise SearchStoppedError("the search was stopped before it had proven every position")
@@ -85,12 +103,11 @@ def loading_notice(geometry: Geometry) -> str | None:
     return None if narrowing.narrow.is_compiled(geometry) else compile_notice("the search", geometry)
 
 
-def _run(kernel: Callable[[Team], Result], threads: int, stop: Stop | None) -> list[Result]:
+def _run(kernel: Callable[[], Result], team: Team, threads: int, stop: Stop | None) -> list[Result]:
     """Runs a kernel in other threads, until the first of them returns, the stop is set or Ctrl-C is pressed."""
-    team = new_team(threads)
     with ThreadPoolExecutor(threads, "search") as pool:
         try:
-            futures = [pool.submit(kernel, team) for _ in range(threads)]
+            futures = [pool.submit(kernel) for _ in range(threads)]
             while not (stop and stop.is_set()) and not wait(futures, _POLL_SECONDS, FIRST_COMPLETED).done:
                 pass
         finally:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from c4solver.engine import Engine
 
 DEFAULT_MEMORY = 256 << 20
+_NO_LIMIT = 1 << 62
 _SMALLEST, _LARGEST = 1 << 10, 256 << 30
 
 
@@ -117,6 +118,23 @@ class Solver:
         while not known.settled(exact) and not (stop and stop.is_set()):
             known = Bounds(*self._engine(position.geometry).narrow(position, *known, exact, stop, steps=1))
             yield known
+
+    def reaches(
+        self, position: Position, beta: int, nodes: int | None = None, stop: Stop | None = None
+    ) -> tuple[Bounds, int]:
+        """Tests on one thread, in at most so many nodes, whether the score reaches beta. Returns the nodes too.
+
+        The bounds lie at or above beta if it does, and beneath if it does not. They straddle it if the search gave up.
+        """
+        known = Bounds.widest(position.geometry, position.ply)
+        low, high, used = self._engine(position.geometry).test(position, beta, nodes or _NO_LIMIT, stop)
+        if low >= beta:
+            return known & Bounds(low, known.high), used
+        return known & Bounds(known.low, high) if high < beta else known, used
+
+    def ranked_columns(self, position: Position, beta: int) -> list[int]:
+        """The columns that do not lose at once, in the order in which a search for beta tries them. It is a guess."""
+        return self._engine(position.geometry).ranked_columns(position, beta)
 
     def columns(self, position: Position, exact: bool = True, stop: Stop | None = None) -> list[Bounds | None]:
         """What the mover scores by playing each column; None for a full one."""

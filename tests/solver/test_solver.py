@@ -111,6 +111,21 @@ def test_stopped_searches_leave_only_proven_bounds(threads):
     assert stops > 1
 
 
+def test_one_test_proves_only_what_is_so(middle_scores):
+    solver = Solver("16MB")
+    for position, score in zip(MIDDLE_GAMES, middle_scores, strict=True):
+        for beta in (-21, score, score + 1, 21):
+            (low, high), _ = solver.reaches(position, beta)
+            assert low <= score <= high
+            assert low >= beta or high < beta
+    assert Solver("1MB").reaches(HARD, 0, nodes=50) == (Bounds.widest(STANDARD, HARD.ply), 50)
+
+
+def test_the_ranking_has_each_column_that_does_not_lose_at_once(solver):
+    assert sorted(solver.ranked_columns(HARD, 0)) == [1, 2, 3, 4, 5, 6, 7]
+    assert solver.ranked_columns(Position.from_moves("12121"), 0) == [1]
+
+
 def test_a_stop_is_an_error_where_a_value_was_asked_for():
     solver = Solver("16MB")
     for search in (solver.score, solver.outcome):

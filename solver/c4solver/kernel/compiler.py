@@ -6,6 +6,8 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import sigutils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 
 from c4solver import bitboard, features, lines, scores
@@ -22,9 +24,33 @@ _RULE_MODULES = (bitboard, features, lines)  # Kernels may call any function in 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
+class _Part(JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever linked into an entry point, where all is optimised and assembled together.
+
+    numba would do both for each function, and again for each of its callers, which takes a third of the time.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _PartCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Part(self.state.targetctx.codegen(), function.__qualname__)
+        # numba files compiled code under the built-in that runs it. Python never runs a part, so any new one will do.
+        self.state.targetctx = self.state.targetctx.subtarget(get_executable=lambda *_: object().__sizeof__)
+        return super().compile_extra(function)
+
+
+_AS_PART = {**_OPTIONS, "pipeline_class": _PartCompiler, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
 def inline(function: Function) -> Function:
     """Lets kernels call a function, which is compiled into each caller."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_AS_PART)(function))
 
 
 def subroutine(function: Function) -> Function:
@@ -32,7 +58,7 @@ def subroutine(function: Function) -> Function:
 
     A recursive one must always get the same types: a second version, made for a literal, cannot be loaded again.
     """
-    return cast(Function, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_AS_PART)(function))
 
 
 class EntryPoint(Generic[Arguments, Result]):

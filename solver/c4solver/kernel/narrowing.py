@@ -8,8 +8,9 @@ from c4solver.geometry import Geometry
 from c4solver.kernel.arrays import PACKED, Packed, bitboard_at
 from c4solver.kernel.compiler import entry_point, inline
 from c4solver.kernel.intrinsics import count, new_counter, ordinary, pointer_to
+from c4solver.kernel.ordering import first_in, new_queue, without
 from c4solver.kernel.plans import planned_score
-from c4solver.kernel.search import STOPPED, Search, search_node
+from c4solver.kernel.search import STOPPED, Search, children_of, promise_of, search_node
 from c4solver.kernel.table import UNBOUNDED, table_in
 from c4solver.kernel.team import Team
 from c4solver.network import Weights
@@ -111,3 +112,26 @@ def prove(
             return False
         bounds[row, 0], bounds[row, 1] = low, high
     return True
+
+
+@entry_point(f"{ENGINE}, bitboard, bitboard, int64, int64[::1]", "the move ordering")
+def rank(
+    geometry: Geometry,
+    table: NDArray[np.int64],
+    weights: Weights,
+    plain: bool,
+    team: Team,
+    mover: int,
+    discs: int,
+    beta: int,
+    columns: NDArray[np.int64],
+) -> None:
+    """Lists the columns that do not lose at once, in the order in which a search for beta would try them."""
+    search = Search(geometry, table_in(geometry, table), pointer_to(weights), pointer_to(team), new_counter(), plain)
+    children = children_of(geometry, mover, discs, safe_moves(geometry, discs, threats(geometry, mover ^ discs, discs)))
+    left, place = children.legal, 0
+    queue = new_queue(geometry, promise_of(search, mover, discs, children, beta, left), left)
+    while left:
+        index = first_in(queue)
+        columns[place] = index + 1
+        queue, left, place = without(queue, index), left ^ (1 << index), place + 1

@@ -53,7 +53,7 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
         return 0
     if -win_now(geometry, ply + 3) >= beta:
         return -win_now(geometry, ply + 3)
-    children = _children(geometry, mover, discs, moves)
+    children = children_of(geometry, mover, discs, moves)
     if children.legal & ~nonzero_lanes(children.replies):
         return win_now(geometry, ply + 2)
     if win_now(geometry, ply + 4) < beta:
@@ -67,7 +67,7 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
     if best >= beta:
         return best
 
-    queue = new_queue(geometry, _promise(search, mover, discs, children, beta, untried), untried)
+    queue = new_queue(geometry, promise_of(search, mover, discs, children, beta, untried), untried)
     # Most cuts come from the first move, so all threads take that one. They split up over the others.
     shared, may_wait = shares_work(search.team, geometry.cell_count - ply), untried & ~(1 << first_in(queue))
     while untried and best < beta:
@@ -101,7 +101,7 @@ def column_lanes(geometry: Geometry, column: int) -> Cells:
 
 
 @inline
-def _children(geometry: Geometry, mover: int, discs: int, moves: int) -> Children:
+def children_of(geometry: Geometry, mover: int, discs: int, moves: int) -> Children:
     move = moves & column_lanes(geometry)
     after = discs | move
     made = threats(geometry, mover | move, after)
@@ -147,7 +147,7 @@ def _best_known(table: Table, children: Children, beta: int) -> tuple[int, int]:
 
 
 @inline
-def _promise(search: Search, mover: int, discs: int, children: Children, beta: int, untried: int) -> Lanes:
+def promise_of(search: Search, mover: int, discs: int, children: Children, beta: int, untried: int) -> Lanes:
     geometry = search.geometry
     if untried & (untried - 1) and geometry.cell_count - count(discs) > SMALL_ABOVE_EMPTY and not search.plain:
         return learned_promise(geometry, search.weights, mover, discs, children.move, beta, untried)
