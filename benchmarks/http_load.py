@@ -1,5 +1,5 @@
 """A bounded load test of `c4book serve`, which it starts on loopback: lookups against an empty route, lookups while
-the search pool is saturated, and the server's memory. Exits 1 if a target is missed.
+the search pool is saturated or a costly body is read, and the server's memory. Exits 1 if a target is missed.
 
     uv run python benchmarks/http_load.py [--quick] [--book FILE]
 """
@@ -15,7 +15,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, repeat, takewhile
 
 import psutil
 
@@ -25,6 +25,17 @@ from c4solver import Position
 CLIENTS = 50
 ROUNDS = 10
 LEAST_RATE_SHARE, MOST_P99_MS, MOST_GROWTH_MB = 0.6, 50, 2
+
+MOST_STALL_MS = 100
+
+# Each is close to 4 MB, and as slow to read as such a body can be.
+COSTLY_BODIES = [
+    {f"k{number}": 0 for number in range(280_000)},
+    {"positions": [[{"": {}}] * 400_000]},
+    {"positions": [[{"": {}}] * 24_000] * 16},
+    {"positions": ["x\n" * 4_990] * 260},
+    {"positions": [[[0] * 7] * 6] * 10_000, "time": 0},
+]
 
 _LENGTH = re.compile(rb"content-length: (\d+)")
 
@@ -55,6 +66,15 @@ class Load:
         shared, seconds, start = iter(paths), list[float](), time.perf_counter()
         await asyncio.gather(*(self.client(shared, seconds) for _ in range(clients)))
         return len(paths) / (time.perf_counter() - start), seconds
+
+    async def longest_wait_beside(self, body: bytes) -> float:
+        """The most seconds that an empty request takes while a batch is sent and answered."""
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        writer.write(b"POST /api/batch HTTP/1.1\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body))
+        answer, seconds = asyncio.create_task(reader.readline()), [0.0]
+        await self.client(takewhile(lambda _: not answer.done(), repeat("/api/health")), seconds)
+        writer.close()
+        return max(seconds)
 
     async def health(self) -> dict[str, int]:
         return json.loads(await self.client(iter(["/api/health"]), []))
@@ -87,6 +107,8 @@ async def measure(load: Load, server: psutil.Process, book: Book, requests: int)
         memory.append(server.memory_info().rss / 2**20)
     share = statistics.median(own / bare for own, bare in zip(lookups, empty, strict=True))
 
+    stall = 1000 * max([await load.longest_wait_beside(json.dumps(body).encode()) for body in COSTLY_BODIES])
+
     pool = await load.health()
     saturation = asyncio.create_task(load.run(searches, clients=pool["capacity"]))
     await asyncio.sleep(1)
@@ -104,6 +126,7 @@ async def measure(load: Load, server: psutil.Process, book: Book, requests: int)
         f"memory over {requests:,} lookups: {memory[0]:.1f} MB, then at most {max(memory):.1f} MB": (
             max(memory) - memory[0] < MOST_GROWTH_MB
         ),
+        f"longest wait beside a costly body: {stall:.0f} ms (target {MOST_STALL_MS})": stall < MOST_STALL_MS,
         f"statuses: {dict(load.statuses)}": set(load.statuses) <= {200, 503},
     }
 
