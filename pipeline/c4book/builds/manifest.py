@@ -1,20 +1,15 @@
 """`manifest.json`: what a build proves, how it is cut into shards, and how it was made."""
 
-import hashlib
-import json
+from collections.abc import Collection
 from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
-from c4book.builds.errors import DamagedBuildError, NotABuildError
+from c4book.builds.checksummed import Checksummed
 from c4book.builds.identity import Identity
 
 NAME = "manifest.json"
-FORMAT = "c4book build"
-FORMAT_VERSION = 1
-
-_REMEDY = "Delete it and run the same `c4book build` again, which keeps what is proven"
 
 
 class PlyShards(BaseModel):
@@ -29,7 +24,7 @@ class PlyShards(BaseModel):
 
 
 class Run(BaseModel):
-    """One run of `build`. It is saved as it goes, so that one that was killed is on record too."""
+    """One run of `build` or `prove`. It is saved as it goes, so that one that was killed is on record too."""
 
     version: str
     started: datetime
@@ -43,6 +38,11 @@ class Run(BaseModel):
     table_bytes: int = 0
     """The most machines and threads that worked at one time, and the largest table."""
 
+    def note_workers(self, table_bytes: Collection[int], threads: int) -> None:
+        """Takes the size of each machine's table."""
+        self.machines, self.threads = max(self.machines, len(table_bytes)), max(self.threads, threads)
+        self.table_bytes = max([self.table_bytes, *table_bytes])
+
 
 def _identity_fields(identity: Identity) -> dict[str, Any]:
     size = {"width": identity.geometry.width, "height": identity.geometry.height}
@@ -55,30 +55,10 @@ def _identity(given: Any) -> Identity:
     return Identity.of(given["depth"], given["exact"], given["root"], f"{given['width']}x{given['height']}")
 
 
-class Manifest(BaseModel):
+class Manifest(Checksummed):
+    FORMAT, FORMAT_VERSION, COMMAND = "c4book build", 1, "c4book build"
+
     identity: Annotated[Identity, PlainValidator(_identity), PlainSerializer(_identity_fields)]
     runs: list[Run] = Field(default_factory=list)
     plies: list[PlyShards] = Field(default_factory=list)
     """Empty until the positions have been enumerated."""
-
-    def encode(self) -> bytes:
-        content = {"format": FORMAT, "format_version": FORMAT_VERSION, **self.model_dump(mode="json")}
-        return json.dumps({**content, "checksum": _checksum(content)}, indent=1).encode() + b"\n"
-
-    @classmethod
-    def decode(cls, data: bytes, where: str) -> "Manifest":
-        if FORMAT.encode() not in data:
-            raise NotABuildError(f"{where} is not the manifest of a c4book build")
-        try:
-            content = dict(json.loads(data))
-        except (ValueError, TypeError):
-            raise DamagedBuildError(f"{where} is damaged: it is not a JSON object. {_REMEDY}") from None
-        if (version := content.get("format_version")) != FORMAT_VERSION:
-            raise NotABuildError(f"{where} has format {version}, and this c4book reads format {FORMAT_VERSION}")
-        if content.pop("checksum", None) != _checksum(content):
-            raise DamagedBuildError(f"{where} is damaged: it does not match its checksum. {_REMEDY}")
-        return cls.model_validate(content)
-
-
-def _checksum(content: dict[str, object]) -> str:
-    return "sha256:" + hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -1,27 +1,16 @@
-"""A shard as a Parquet file, sealed so that any changed bit shows.
-
-Page checksums leave a Parquet file's footer unguarded. So the footer also holds a SHA-256 of the whole file, taken with
-zeros in the place of the digest. The shard's name goes into it too: a file from another place or build does not pass.
-"""
-
-import hashlib
-import importlib.metadata
+"""A shard as a sealed Parquet file."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from c4book import arrow
 from c4book.book import Values
+from c4book.builds import sealed
 from c4book.builds.shards import Listing, Shard
 from c4solver import bitboard
 from c4solver.geometry import Geometry
-
-_VERSION = importlib.metadata.version("c4book")
-_SEAL = "sha256:"
-_BLANK = "0" * 64
 
 
 def schema(geometry: Geometry) -> pa.Schema:
@@ -64,33 +53,18 @@ def values_of(table: pa.Table, exact: bool) -> Values:
 
 
 def encode(shard: Shard, table: pa.Table, search_seconds: float = 0.0) -> bytes:
-    sink = pa.BufferOutputStream()
-    with pq.ParquetWriter(
-        sink,
-        table.schema,
-        compression="zstd",
+    return sealed.encode(
+        _name(shard),
+        table,
+        {"search_seconds": f"{search_seconds:.6f}"},
         use_dictionary=["outcome", "score"],
         column_encoding={"key": "DELTA_BINARY_PACKED" if table["key"].type == pa.int64() else "PLAIN"},
-        write_page_checksum=True,
-        store_schema=False,
-    ) as writer:
-        writer.write_table(table)
-        notes = {"version": _VERSION, "search_seconds": f"{search_seconds:.6f}", "checksum": _SEAL + _BLANK}
-        writer.add_key_value_metadata({f"c4book.{name}": note for name, note in notes.items()})
-    return _sealed(shard, sink.getvalue().to_pybytes())
+    )
 
 
 def is_intact(shard: Shard, data: bytes) -> bool:
-    return _sealed(shard, data) == data
+    return sealed.is_intact(_name(shard), data)
 
 
-def decode(data: bytes, columns: list[str] | None = None) -> pa.Table:
-    return pq.ParquetFile(pa.BufferReader(data)).read(columns, use_threads=False)
-
-
-def _sealed(shard: Shard, data: bytes) -> bytes:
-    """The file with the right digest in its footer."""
-    head, seal, rest = data.rpartition(_SEAL.encode())
-    tail = rest[len(_BLANK) :]
-    name = f"{shard.identity.name} {shard.ply} {shard.number} {shard.size}\n".encode()
-    return head + seal + hashlib.sha256(name + head + seal + _BLANK.encode() + tail).hexdigest().encode() + tail
+def _name(shard: Shard) -> str:
+    return f"{shard.identity.name} {shard.ply} {shard.number} {shard.size}"

@@ -10,13 +10,14 @@ import pyarrow as pa
 
 from c4book import arrow
 from c4book.book import Book, Values
-from c4book.builds import manifest, parquet
+from c4book.builds import manifest, parquet, sealed
 from c4book.builds.errors import DamagedBuildError, NotABuildError, UnfinishedBuildError
 from c4book.builds.folder import FileInfo, Folder
 from c4book.builds.manifest import Manifest
 from c4book.builds.shards import Shard
 from c4solver.bitboard import Bitboards
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BOOK = "book.c4b"
@@ -81,7 +82,7 @@ class Build:
         def if_damaged(shard: Shard) -> Shard | None:
             return None if parquet.is_intact(shard, self.folder.read(file_name(shard)) or b"") else shard
 
-        return [shard for shard in _read_ahead(if_damaged, shards) if shard]
+        return [shard for shard in read_ahead(if_damaged, shards) if shard]
 
     def table(self, shard: Shard, columns: list[str] | None = None) -> pa.Table:
         """A shard's rows, without `ply`."""
@@ -90,11 +91,11 @@ class Build:
             raise UnfinishedBuildError(f"{where} is missing: run `c4book build` again to make it")
         if not parquet.is_intact(shard, data):
             raise DamagedBuildError(f"{where} does not match its checksum: run `c4book build` again to repair it")
-        return parquet.decode(data, columns)
+        return sealed.decode(data, columns)
 
     def tables(self, shards: Iterable[Shard], columns: list[str] | None = None) -> Iterator[pa.Table]:
         """`table` for each shard in turn, with a few read ahead."""
-        return _read_ahead(lambda shard: self.table(shard, columns), shards)
+        return read_ahead(lambda shard: self.table(shard, columns), shards)
 
     def values(self, shards: Iterable[Shard]) -> Iterator[tuple[Bitboards, Values]]:
         """The keys and values of each shard in turn: scores if the build is exact, and otherwise -1, 0 and 1."""
@@ -109,11 +110,11 @@ class Build:
         return Book.from_bytes(data, self.folder.where(BOOK))
 
 
-def _read_ahead(read: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+def read_ahead(read: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     with ThreadPoolExecutor(_READERS) as pool:
         ahead: deque[Future[Result]] = deque()
-        for shard in shards:
-            ahead.append(pool.submit(read, shard))
+        for item in items:
+            ahead.append(pool.submit(read, item))
             if len(ahead) > _READERS:
                 yield ahead.popleft().result()
         yield from (future.result() for future in ahead)

@@ -54,7 +54,7 @@ def build(
     seed = None if from_ is None else seed_for(identity, from_)
     folder = Folder(f"outputs/{identity.name}" if out is None else out)
     workers = on_ray(address, cpus, memory, identity.geometry)
-    with _saying_how_to_resume(), workers, writing(folder, identity) as writer, _RunRecord(writer) as record:
+    with saying_how_to_resume(), workers, writing(folder, identity) as writer, _RunRecord(writer) as record:
         manifest, to_make = writer.build.manifest, _to_make(writer.build)
         if to_make or not manifest.plies:
             with record.stage("start"):
@@ -76,7 +76,7 @@ def build(
 
 
 @contextmanager
-def _saying_how_to_resume() -> Iterator[None]:
+def saying_how_to_resume() -> Iterator[None]:
     try:
         yield
     except (ClusterLostError, StorageAwayError) as error:
@@ -130,9 +130,7 @@ class _RunRecord:
         run = self._run
         run.search_seconds += proved.seconds
         run.search_nodes += proved.nodes
-        run.machines = max(run.machines, len(workers.tables))
-        run.threads = max(run.threads, workers.threads)
-        run.table_bytes = max([run.table_bytes, *workers.tables.values()])
+        run.note_workers(workers.tables.values(), workers.threads)
         if time.monotonic() - self._saved > _SAVE_SECONDS:
             self._note_time()
             self._writer.start_saving_manifest()

@@ -14,6 +14,11 @@ from c4solver.solver import DEFAULT_MEMORY
 _LARGEST_DEFAULT = 2 << 30
 
 
+def default_memory(threads: int) -> int:
+    """The size of the table for a long job on this machine."""
+    return min(threads * DEFAULT_MEMORY, _LARGEST_DEFAULT, available_memory() // 4)
+
+
 class Worker:
     """Runs tasks in as many threads as call it. Each call has a number, by which it can be stopped."""
 
@@ -42,8 +47,7 @@ class NodeWorker(Worker):
     """The worker of a Ray node. Nobody sees that process's log, so it keeps the solver's notices to be fetched."""
 
     def __init__(self, threads: int, memory: int | None, board: str) -> None:
-        default = min(threads * DEFAULT_MEMORY, _LARGEST_DEFAULT, available_memory() // 4)
-        super().__init__(Solver(default if memory is None else memory, board=board))
+        super().__init__(Solver(default_memory(threads) if memory is None else memory, board=board))
         self._log: queue.SimpleQueue[logging.LogRecord] = queue.SimpleQueue()
         logging.getLogger("c4solver").addHandler(QueueHandler(self._log))
         logging.getLogger("c4solver").setLevel(logging.INFO)

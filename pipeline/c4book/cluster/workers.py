@@ -144,6 +144,10 @@ class Workers:
             job.fail(CancelledError())
             self._stop_calls_of(job)
 
+    def stop(self, job: Job[Any]) -> None:
+        """Sets the `stop` of a running job. Unlike `cancel`, it keeps what the task then returns."""
+        self._stop_calls_of(job)
+
     def repeat(self, jobs: Collection[Job[Any]]) -> None:
         """Has idle threads repeat jobs that another machine is still at, so that a slow one cannot hold up the end."""
         if len(self._machines) < 2:

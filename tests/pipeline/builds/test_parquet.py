@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from c4book.builds import parquet
+from c4book.builds import parquet, sealed
 from c4book.builds.identity import Identity
 from c4book.builds.shards import positions, shards_of
 
@@ -16,7 +16,7 @@ def file_of(shard):
 def test_values_come_back_as_they_were_written(exact):
     shard = shards_of(Identity(3, exact), 2)[0]
     values, data = file_of(shard)
-    table = parquet.decode(data)
+    table = sealed.decode(data)
     assert table.schema.equals(parquet.schema(shard.identity.geometry))
     assert parquet.values_of(table, exact).tolist() == values.tolist()
     assert table["score"].null_count == (0 if exact else len(values))
