@@ -4,6 +4,7 @@ There is one version for a position and one for arrays. A position is worth as m
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -20,6 +21,8 @@ ABSENT = -128
 
 Values: TypeAlias = NDArray[np.int8]
 
+_negated = cache(Bounds.__neg__)
+
 
 def final_score(position: Position) -> int | None:
     """The score of a finished game, for the side that would move next. None while it goes on."""
@@ -30,11 +33,24 @@ def final_score(position: Position) -> int | None:
 
 def column_bounds(position: Position, bounds_of: Callable[[Position], Bounds]) -> list[Bounds | None]:
     """The worth of each column, or None where no disc can be played. `bounds_of` gets only unfinished positions."""
-    found: list[Bounds | None] = [None] * position.geometry.width
-    for column in position.legal_columns:
-        child = position.play(column)
-        score = final_score(child)
-        found[column - 1] = -(bounds_of(child) if score is None else Bounds(score, score))
+    return column_bounds_by_bits(position, lambda mover, discs: bounds_of(Position(mover, discs, position.geometry)))
+
+
+def column_bounds_by_bits(position: Position, bounds_of: Callable[[int, int], Bounds]) -> list[Bounds | None]:
+    """`column_bounds` for a `bounds_of` that takes `mover` and `discs`, where making positions would cost the most."""
+    geometry, opponent, discs = position.geometry, position.opponent, position.discs
+    moves = 0 if position.won else bitboard.playable(geometry, discs)
+    wins = bitboard.threats(geometry, position.mover, discs)
+    found: list[Bounds | None] = []
+    for shift in range(0, geometry.key_bits, geometry.stride):
+        landing = moves & (geometry.first_column << shift)
+        if not landing:
+            found.append(None)
+        elif landing & wins or discs | landing == geometry.all_cells:
+            score = win_now(geometry, position.ply) if landing & wins else 0
+            found.append(Bounds(score, score))
+        else:
+            found.append(_negated(bounds_of(opponent, discs | landing)))
     return found
 
 

@@ -10,62 +10,25 @@ only one of two mirrored shapes has a run; a board of the other shape is found t
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c4book.book.colourings import RankTables, colourings_at, count_colourings, rank_tables
-from c4book.book.shapes import count_mirror_pairs, count_shapes, list_shapes
-from c4book.book.slot_tables import GroupTables, group_tables, groups_of
+from c4book.book.colourings import colourings_at, count_colourings, rank_tables
+from c4book.book.finder import NOWHERE, movers_discs, slot_finder
+from c4book.book.shapes import count_mirror_pairs, count_shapes, floors_of, list_shapes, room_of
 from c4solver import InputError, Position
-from c4solver.bitboard import Bitboards, Bits
+from c4solver.bitboard import Bitboards
 
 MOST_SLOTS = 1_000_000_000
 
-_NOWHERE = -(1 << 31)  # negative even when the greatest rank is added
-_LISTED_AT_ONCE, _FOUND_AT_ONCE = 1 << 16, 1 << 13
+_LISTED_AT_ONCE, _FOUND_AT_ONCE = 1 << 16, 1 << 14
 
-Slots = NDArray[np.int64]
-
-
-class _Finder(NamedTuple):
-    """What it takes to find the slots of boards as they are, or else those of their mirrors."""
-
-    root: Position
-    groups: list[GroupTables]
-    starts: Any
-    """Where each shape's run starts, by its number from 1."""
-    ranks: RankTables
-    count_bits: Callable[[Any], Any]
-
-    def slot(self, code: Bits, parts: list[Bits]) -> Bits:
-        """Negative if there is none. `parts` are the bits of the code's groups of columns."""
-        root, groups, starts, (low_bits, low_ranks, rows, high_ranks), count_bits = self
-        shape: Any = 1
-        added: Any = 0
-        colouring: Any = 0
-        for group, counts, colours, passed_rows, passed in groups:
-            bits = parts[group]
-            count = counts[bits]
-            shape += passed[passed_rows[bits] + added]
-            colouring = (colouring << count) | colours[bits]
-            added += count
-        inside = (shape < len(starts)) & (count_bits(colouring) == added >> 1)
-        if root.discs:
-            seen, odd = code & root.discs, added & 1
-            inside &= ((seen == _movers_discs(root, 0)) > odd) | ((seen == _movers_discs(root, 1)) & (odd == 1))
-        colouring *= inside
-        low = colouring & ((1 << low_bits) - 1)
-        slot: Bits = starts[shape * inside] + low_ranks[low] + high_ranks[rows[low] + (colouring >> low_bits)]
-        return slot
-
-    def for_one_board(self) -> "_Finder":
-        low_bits, *tables = self.ranks
-        ranks = RankTables(low_bits, *map(memoryview, tables))  # type: ignore[arg-type]
-        return _Finder(self.root, [group.as_views() for group in self.groups], self.starts.data, ranks, int.bit_count)
+Slots: TypeAlias = NDArray[np.int64]
+_Finder: TypeAlias = Callable[[Any], Any]
 
 
 class BoardIndex:
@@ -77,7 +40,8 @@ class BoardIndex:
         self.is_folded = root == root.mirror()
         self._most = depth - root.ply
         self._ply_starts = [0, *_sizes(root)[: self._most + 1]]
-        self._groups = [(group.shift, group.mask) for group in groups_of(root.geometry)]
+        self._first_column = self.geometry.first_key_column
+        self._last_shift = self.geometry.key_bits - self.geometry.stride
         self.size = self._ply_starts[-1]
 
     def span(self, ply: int) -> range:
@@ -85,24 +49,23 @@ class BoardIndex:
         return range(self._ply_starts[ply - self.root.ply], self._ply_starts[ply - self.root.ply + 1])
 
     def slot(self, code: int) -> int:
-        """A slot of an encoded board or of its mirror; negative if neither has one."""
-        parts = [(code >> shift) & mask for shift, mask in self._groups]
-        mirrored, own = self._one_board_finders
-        slot = mirrored.slot(code, parts)
-        return slot if slot >= 0 else own.slot(code, parts)
+        """The slot of an encoded board or else of its mirror; negative if neither has one."""
+        as_it_is, of_mirror = self._int_finders
+        has_no_run = self.is_folded and _is_lower(code >> self._last_shift, code & self._first_column)
+        slot: int = NOWHERE if has_no_run else as_it_is(code)
+        return slot if slot >= 0 else of_mirror(code)
 
     def slots(self, codes: Bitboards) -> Slots:
         """`slot` for each of a flat array of numbers."""
-        # A key is the board whose last column is the lower, and a shape has a run if its first is. So mirrors go first.
-        return self._find(codes, self._mirrored_finder, self._own_finder)
+        return self._find(codes, own=True, mirrors=True)
 
     def own_slots(self, codes: Bitboards) -> Slots:
         """The slots of these boards as they are."""
-        return self._find(codes, self._own_finder)
+        return self._find(codes, own=True, mirrors=False)
 
     def mirror_slots(self, codes: Bitboards) -> Slots:
         """The slots of these boards' mirrors."""
-        return self._find(codes, self._mirrored_finder)
+        return self._find(codes, own=False, mirrors=True)
 
     def boards(self, ply: int) -> Iterator[tuple[slice, Bitboards]]:
         """A ply's slots in short runs, each with the encoded boards that they stand for."""
@@ -126,32 +89,36 @@ class BoardIndex:
     def _paint(self, shapes: NDArray[np.int64], colourings: NDArray[np.int64], added: int) -> Bitboards:
         """Each of these shapes in each of these colourings."""
         geometry = self.geometry
-        codes = np.full((len(shapes), len(colourings)), _movers_discs(self.root, added), geometry.dtype)
+        codes = np.full((len(shapes), len(colourings)), movers_discs(self.root)[added % 2], geometry.dtype)
         counts = np.unravel_index(shapes[:, None], (geometry.stride,) * geometry.width)
         later = np.full_like(counts[0], added)
-        for column, (floor, count) in enumerate(zip(_floors(self.root), counts, strict=True)):
+        for column, (floor, count) in enumerate(zip(floors_of(self.root), counts, strict=True)):
             later -= count
             marker = 1 << count
-            bits = ((colourings >> later) & (marker - 1)) | marker
-            codes |= bits.astype(geometry.dtype, copy=False) << (geometry.stride * column + floor)
+            bits = (((colourings >> later) & (marker - 1)) | marker).astype(geometry.dtype, copy=False)
+            bits <<= geometry.stride * column + floor
+            codes |= bits
         return codes.ravel()
 
-    def _find(self, codes: Bitboards, finder: _Finder, fallback: _Finder | None = None) -> Slots:
-        slots = np.empty(len(codes), np.int64)
+    def _find(self, codes: Bitboards, own: bool, mirrors: bool) -> Slots:
+        as_it_is, of_mirror = self._array_finders
+        slots = np.full(len(codes), NOWHERE)
         for start in range(0, len(codes), _FOUND_AT_ONCE):
-            batch = codes[start : start + _FOUND_AT_ONCE]
-            parts = [((batch >> shift) & mask).astype(np.int64, copy=False) for shift, mask in self._groups]
-            found = finder.slot(batch, parts)
-            if fallback and len(others := np.flatnonzero(found < 0)):
-                found[others] = fallback.slot(batch[others], [part[others] for part in parts])
-            found[batch >> self.geometry.key_bits != 0] = _NOWHERE
-            slots[start : start + len(batch)] = found
+            batch, found = codes[start : start + _FOUND_AT_ONCE], slots[start : start + _FOUND_AT_ONCE]
+            own_rows = mirror_rows = batch >> self.geometry.key_bits == 0
+            if self.is_folded:  # Mostly the outer columns show which of the two has no run, and that saves the attempt.
+                first, last = batch & self._first_column, batch >> self._last_shift
+                own_rows, mirror_rows = own_rows & ~_is_lower(last, first), mirror_rows & ~_is_lower(first, last)
+            if own and len(rows := np.flatnonzero(own_rows)):
+                found[rows] = as_it_is(batch[rows])
+            if mirrors and len(rows := np.flatnonzero(mirror_rows & (found < 0))):
+                found[rows] = of_mirror(batch[rows])
         return slots
 
     @cached_property
     def _runs(self) -> tuple[int, NDArray[np.int64], NDArray[np.int64]]:
         """How many shapes there are, and the places and digits of those that have a run, in the order of their runs."""
-        shapes = list_shapes(_room(self.root), self._most, self.geometry.stride)
+        shapes = list_shapes(room_of(self.root), self._most, self.geometry.stride)
         places = np.flatnonzero((shapes.digits <= shapes.mirrors) | (not self.is_folded))
         places = places[np.argsort(shapes.discs[places].astype(np.uint8), kind="stable")]
         return len(shapes.digits), places, shapes.digits[places]
@@ -162,22 +129,20 @@ class BoardIndex:
         return np.split(self._runs[2], np.cumsum(_shape_counts(self.root)[: self._most]))
 
     @cached_property
-    def _own_finder(self) -> _Finder:
+    def _array_finders(self) -> tuple[_Finder, _Finder]:
+        return self._finders(for_arrays=True)
+
+    @cached_property
+    def _int_finders(self) -> tuple[_Finder, _Finder]:
+        return self._finders(for_arrays=False)
+
+    def _finders(self, for_arrays: bool) -> tuple[_Finder, _Finder]:
         shape_count, places, _ = self._runs
         runs = np.repeat([count_colourings(added) for added in range(self._most + 1)], list(map(len, self._shapes)))
-        starts = np.full(shape_count + 1, _NOWHERE, np.int32)
+        starts = np.full(shape_count + 1, NOWHERE, np.int32)
         starts[places + 1] = np.cumsum(runs) - runs
-        groups = group_tables(self.geometry, _floors(self.root), self._most, mirrored=False)
-        return _Finder(self.root, groups, starts, rank_tables(self._most), np.bitwise_count)
-
-    @cached_property
-    def _mirrored_finder(self) -> _Finder:
-        groups = group_tables(self.geometry, _floors(self.root), self._most, mirrored=True)
-        return self._own_finder._replace(root=self.root.mirror(), groups=groups)
-
-    @cached_property
-    def _one_board_finders(self) -> tuple[_Finder, _Finder]:
-        return self._mirrored_finder.for_one_board(), self._own_finder.for_one_board()
+        finder = partial(slot_finder, self.root, self._most, starts, rank_tables(self._most), for_arrays=for_arrays)
+        return finder(mirrored=False), finder(mirrored=True)
 
 
 def deepest_book(root: Position) -> int:
@@ -196,22 +161,14 @@ def check_depth(root: Position, depth: int) -> None:
         raise InputError(cause)
 
 
-def _movers_discs(root: Position, added: int) -> int:
-    """Those of the root's discs that belong to the side to move, after this many more."""
-    return root.opponent if added % 2 else root.mover
-
-
-def _floors(root: Position) -> list[int]:
-    return [(root.discs & root.geometry.column_cells(column)).bit_count() for column in root.geometry.columns]
-
-
-def _room(root: Position) -> list[int]:
-    return [root.geometry.height - floor for floor in _floors(root)]
+def _is_lower(column: Any, other: Any) -> Any:
+    """Whether one column of a code holds fewer discs than another: whether its highest bit, the marker, is lower."""
+    return column < (other & ~column)
 
 
 def _shape_counts(root: Position) -> NDArray[np.int64]:
     """How many shapes have a run, by how many discs they add to the root."""
-    return (count_mirror_pairs if root == root.mirror() else count_shapes)(_room(root))
+    return (count_mirror_pairs if root == root.mirror() else count_shapes)(room_of(root))
 
 
 def _sizes(root: Position) -> list[int]:

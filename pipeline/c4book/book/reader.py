@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from c4book.book.format import BookError, Header, unseal
 from c4book.book.index import check_depth
 from c4solver import Bounds, InputError, Position, bitboard
-from c4solver.backing_up import ABSENT, Values, column_bounds, column_values
+from c4solver.backing_up import ABSENT, Values, column_bounds_by_bits, column_values
 from c4solver.bitboard import Bitboards
 from c4solver.geometry import Geometry
 from c4solver.keys import checked_keys
@@ -116,12 +116,21 @@ class Book:
 
         None in place of the list if the book lacks the position, or holds it only at its deepest ply.
         """
+        geometry = self.geometry
         if isinstance(position, str):
-            position = Position.from_moves(position, self.geometry)
-        if self.get(position) is None or position.ply == self.depth:
+            position = Position.from_moves(position, geometry)
+        ply = position.ply + 1
+        if self.get(position) is None or ply > self.depth:
             return None
+
+        def bounds_of(mover: int, discs: int) -> Bounds:
+            slot = self.index.slot(bitboard.encode(geometry, mover, discs))
+            if slot < 0 or (value := self._values[slot]) == ABSENT:
+                raise self._lacks("this position")
+            return _bounds(geometry, value, ply, self.exact)
+
         try:
-            return column_bounds(position, self.probe)
+            return column_bounds_by_bits(position, bounds_of)
         except NotInBookError:
             return None
 
@@ -174,7 +183,7 @@ class Book:
             keys = np.minimum(codes, bitboard.mirror(self.geometry, codes))
             # A position that fills two slots is reported at its key's.
             first = keys == codes
-            first[~first] = self.index.own_slots(keys[~first]) < 0
+            first[~first] = self.index.mirror_slots(codes[~first]) < 0
             if first.any():
                 yield keys[first], values[first]
 

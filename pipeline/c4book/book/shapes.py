@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from c4solver import Position
+
 NO_SHAPE = 1 << 40
 """Greater than the number of any shape."""
 
@@ -20,6 +22,15 @@ class ShapeList(NamedTuple):
     digits: NDArray[np.int64]
     mirrors: NDArray[np.int64]
     discs: NDArray[np.int64]
+
+
+def floors_of(root: Position) -> list[int]:
+    """How many discs each column holds."""
+    return [(root.discs & root.geometry.column_cells(column)).bit_count() for column in root.geometry.columns]
+
+
+def room_of(root: Position) -> list[int]:
+    return [root.geometry.height - floor for floor in floors_of(root)]
 
 
 def count_shapes(room: Sequence[int]) -> NDArray[np.int64]:
