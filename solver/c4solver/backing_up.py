@@ -33,13 +33,15 @@ def final_score(position: Position) -> int | None:
 
 def column_bounds(position: Position, bounds_of: Callable[[Position], Bounds]) -> list[Bounds | None]:
     """The worth of each column, or None where no disc can be played. `bounds_of` gets only unfinished positions."""
+    if position.won:
+        return [None] * position.geometry.width
     return column_bounds_by_bits(position, lambda mover, discs: bounds_of(Position(mover, discs, position.geometry)))
 
 
 def column_bounds_by_bits(position: Position, bounds_of: Callable[[int, int], Bounds]) -> list[Bounds | None]:
-    """`column_bounds` for a `bounds_of` that takes `mover` and `discs`, where making positions would cost the most."""
+    """`column_bounds` of a game that nobody has won. `bounds_of` gets `mover` and `discs`, which is much faster."""
     geometry, opponent, discs = position.geometry, position.opponent, position.discs
-    moves = 0 if position.won else bitboard.playable(geometry, discs)
+    moves = bitboard.playable(geometry, discs)
     wins = bitboard.threats(geometry, position.mover, discs)
     found: list[Bounds | None] = []
     for shift in range(0, geometry.key_bits, geometry.stride):

@@ -95,7 +95,10 @@ class BoardIndex:
         for column, (floor, count) in enumerate(zip(floors_of(self.root), counts, strict=True)):
             later -= count
             marker = 1 << count
-            bits = (((colourings >> later) & (marker - 1)) | marker).astype(geometry.dtype, copy=False)
+            bits = colourings >> later
+            bits &= marker - 1
+            bits |= marker
+            bits = bits.astype(geometry.dtype, copy=False)
             bits <<= geometry.stride * column + floor
             codes |= bits
         return codes.ravel()
