@@ -12,6 +12,15 @@ from c4solver import Solver
 # Nearly free to prove, in some twenty shards, with wins, draws and losses.
 TOY = {"root": "44444412555551", "depth": 18, "exact": True}
 TOY_FLAGS = ["--root", TOY["root"], "--depth", TOY["depth"], "--exact", "--memory", "16MB"]
+# On other boards, late enough for brute force. The 8x7 root just fits a book of format 1, and the 10x6 root does not.
+TOYS = {
+    board: {"board": board, "root": root, "depth": len(root) + 4, "exact": True}
+    for board, root in (
+        ("6x5", "264424622352363111"),
+        ("8x7", "62331887812764551448844388443557766717766611"),
+        ("10x6", "fccfdgjfiajjfbahcaibjadhjigegjecfddicdigbeiggdee"),
+    )
+}
 
 
 def workers_here(address=None, cpus=None, memory=None, board=None):

@@ -10,13 +10,17 @@ Config = Annotated[
 ]
 Depth = Annotated[
     int | None,
-    typer.Option("--depth", metavar="N", help="Most discs on the board: up to 16 more than the root's. [default: 10]"),
+    typer.Option("--depth", metavar="N", help="Most discs on the board, the root's included. [default: 10]"),
 ]
 Exact = Annotated[
     bool | None,
     typer.Option("--exact/--wdl", help="Prove exact scores, or only win, draw or loss. [default: wdl]"),
 ]
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="A build's folder, or s3://bucket/prefix.")]
+From = Annotated[
+    str | None,
+    typer.Option("--from", metavar="PATH", help="Start an exact build from the outcomes in this book or build."),
+]
 Root = Annotated[
     str | None, typer.Option("--root", metavar="MOVES", help="Only the positions that follow this opening, such as 44.")
 ]

@@ -1,4 +1,5 @@
 import itertools
+import random
 import subprocess
 import sys
 import zlib
@@ -10,6 +11,7 @@ from c4book.book import ABSENT, Book, BookError, DamagedBookError, Header, NotIn
 from c4solver import Bounds, InputError, Outcome, Position, bitboard
 from c4solver.geometry import STANDARD
 from c4solver.keys import BadKeyError
+from random_games import random_game
 from toy_books import DRAWN_GAME, ROOT, batch, book_of, games, made_up, proven, proven_book, save
 
 OPENINGS = [("", 5), ("44", 6), ("1", 5), ("17", 6), ("1771", 7), ("4444441", 9)]
@@ -61,15 +63,6 @@ def test_sixteen_discs_above_a_root_are_found():
     assert len(book) == len(values)
 
 
-def test_the_largest_index_numbers_all_its_slots():
-    index = Header(17, True, "1").index()
-    run, boards = next(index.boards(17))
-    assert index.own_slots(boards).tolist() == list(range(run.start, run.stop))
-    assert index.slot(int(codes([Position.from_moves("1" + "111112222223333"[:15] + "3")])[0])) < index.size < 1 << 30
-    with pytest.raises(InputError, match="from 1 to 17"):
-        Header(18, True, "1").index()
-
-
 def test_numbers_that_are_no_board_are_absent():
     book, empty = book_of(made_up("", 4), "", 4), Position().key
     junk = [0, -1, 1, -(1 << 63), (1 << 63) - 1, empty | 1 << 49, empty | 1 << 60, empty - 1, (1 << 49) - 1]
@@ -80,7 +73,7 @@ def test_numbers_that_are_no_board_are_absent():
 @pytest.mark.parametrize("method", [Book.get_many, Book.probe_many, Book.columns_many])
 @pytest.mark.parametrize("keys", [["4453"], [4453], np.array([Position().key, 4453]), np.array([1.0]), [-1], [1 << 70]])
 def test_what_is_no_key_is_refused(method, keys):
-    with pytest.raises(BadKeyError, match="not the key of a 7x6 position"):
+    with pytest.raises(BadKeyError, match="not a key on the 7x6 board"):
         method(book_of(made_up("", 2), "", 2), keys)
 
 
@@ -162,6 +155,21 @@ def test_the_bytes_do_not_depend_on_order_or_batching():
     header, (keys, values) = Header(5, True), batch(made_up("", 5))
     parts = np.array_split(np.random.default_rng(0).permutation(len(keys)), 7)
     assert encode_book(header, [(keys, values)]) == encode_book(header, ((keys[part], values[part]) for part in parts))
+
+
+@pytest.mark.parametrize(
+    ("board", "plies", "version"), [("8x7", 44, 1), ("8x7", 45, 2), ("12x9", 0, 1), ("9x13", 60, 2)]
+)
+def test_a_book_of_another_board_reads_back_in_the_oldest_format_that_holds_its_root(board, plies, version, tmp_path):
+    root = random_game(random.Random(0), plies, board)
+    values, positions = made_up(root, plies + 3, board), games(root, plies + 3, board)
+    file = save(book_of(values, root, plies + 3, board=board), tmp_path / "b.c4b")
+    book = Book(file)
+    assert (file.read_bytes()[6], book.geometry.name, book.root, len(book)) == (version, board, root, len(values))
+    assert [book.probe(moves).score for moves in positions.values()] == [values[p.key] for p in positions]
+    assert book.probe_many(list(values)).tolist() == list(values.values())
+    with pytest.raises(InputError, match=f"for the {board} board, and this position is on 7x6"):
+        book.get(Position())
 
 
 def test_the_writer_refuses_what_the_header_does_not_cover():

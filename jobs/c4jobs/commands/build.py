@@ -3,18 +3,14 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.build_options import Config, Depth, Exact, Root
+from c4jobs.build_options import Config, Depth, Exact, From, Root
 from c4jobs.build_report import print_built
-from c4jobs.options import Address, Cpus, Memory
+from c4jobs.options import Address, Board, Cpus, Memory
 from c4jobs.progress import format_duration, progress_display
 
 Out = Annotated[
     str | None,
     typer.Option("--out", metavar="DIR", help="A folder or s3://bucket/prefix. [default: like outputs/depth-10-wdl]"),
-]
-From = Annotated[
-    str | None,
-    typer.Option("--from", metavar="DIR", help="Start an exact build from this finished win/draw/loss build."),
 ]
 
 
@@ -22,6 +18,7 @@ def build(
     depth: Depth = None,
     exact: Exact = None,
     root: Root = None,
+    board: Board = None,
     out: Out = None,
     from_: From = None,
     cpus: Cpus = None,
@@ -40,7 +37,16 @@ def build(
     from c4book.builds.settings import load_settings
 
     settings = load_settings(
-        config, depth=depth, exact=exact, root=root, out=out, from_=from_, cpus=cpus, memory=memory, address=address
+        config,
+        depth=depth,
+        exact=exact,
+        root=root,
+        board=board,
+        out=out,
+        from_=from_,
+        cpus=cpus,
+        memory=memory,
+        address=address,
     )
     try:
         with progress_display() as progress:

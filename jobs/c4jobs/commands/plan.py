@@ -1,14 +1,15 @@
-from c4jobs.build_options import Config, Depth, Exact, Root
-from c4jobs.build_report import table_by_ply, title
-from c4jobs.options import Address, Cpus, Memory
-from c4jobs.progress import format_duration, progress_display
-from c4solver.sizes import format_size
+from c4jobs.build_options import Config, Depth, Exact, From, Root
+from c4jobs.build_report import print_forecast
+from c4jobs.options import Address, Board, Cpus, Memory
+from c4jobs.progress import progress_display
 
 
 def plan(
     depth: Depth = None,
     exact: Exact = None,
     root: Root = None,
+    board: Board = None,
+    from_: From = None,
     cpus: Cpus = None,
     memory: Memory = None,
     address: Address = None,
@@ -22,23 +23,16 @@ def plan(
     """
     from c4book.builds import planning
     from c4book.builds.identity import Identity
+    from c4book.builds.seeding import seed_for
     from c4book.builds.settings import load_settings
     from c4book.cluster import on_ray
 
-    settings = load_settings(config, depth=depth, exact=exact, root=root, cpus=cpus, memory=memory, address=address)
-    identity = Identity(settings.depth, settings.exact, settings.root)
+    settings = load_settings(
+        config, depth=depth, exact=exact, root=root, board=board, from_=from_, cpus=cpus, memory=memory, address=address
+    )
+    identity = Identity.of(settings.depth, settings.exact, settings.root, settings.board)
+    seed = None if settings.from_ is None else seed_for(identity, settings.from_)
     workers = on_ray(settings.address, settings.cpus, settings.memory, identity.geometry)
     with workers, progress_display() as progress:
-        found = planning.plan(identity, workers, progress)
-    deepest, about = found.plies[-1], "more than" if found.is_lower_bound else "about"
-    print(f"{title(identity)}. Positions are unfinished games; mirror images count once.\n")
-    rows = ((ply.ply, ply.positions, ply.boards) for ply in found.plies)
-    print(table_by_ply(["positions", "with mirrors and finished games"], rows))
-    print(f"""
-Search:  {deepest.to_search:,} positions of ply {deepest.ply}, in {len(deepest.shard_rows):,} shards
-Disk:    about {format_size(found.parquet_bytes)} of Parquet, and a book of {format_size(found.book_bytes)}
-Memory:  about {format_size(found.node_bytes)} on each machine, with a table of {format_size(found.table_bytes)}, \
-and {format_size(found.driver_bytes)} for the command itself
-Time:    {about} {found.core_seconds / 3600:,.{3 if found.core_seconds < 3600 else 1}f} core-hours, \
-or {format_duration(found.core_seconds / found.threads)} on {found.threads} core{"s" * (found.threads > 1)} \
-(from a sample of {found.sampled:,} positions)""")
+        forecast = planning.plan(identity, workers, progress, seed)
+    print_forecast(forecast)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from c4book.book.format import BookError, Header
+from c4book.book.format import BookError, Header, read_root
 from c4book.book.reader import Book
 from c4book.book.writer import BookDraft
 from c4solver import bitboard
@@ -18,7 +18,7 @@ def cut_book(book: Book, depth: int | None = None, root: str | None = None, exac
     header = Header(
         book.depth if depth is None else depth,
         book.exact if exact is None else exact,
-        book.root if root is None else root,
+        book.root if root is None else read_root(root, book.geometry),
         book.geometry,
     )
     if header.exact and not book.exact:

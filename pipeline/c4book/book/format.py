@@ -16,8 +16,9 @@ import zlib
 from dataclasses import dataclass
 
 from c4book.book.index import BoardIndex
-from c4solver import InputError, Position
+from c4solver import IllegalMoveError, InputError, Position, ZeroBasedError
 from c4solver.geometry import STANDARD, Geometry
+from c4solver.notation.moves import empty_setup, play_moves
 
 MAGIC = b"C4BOOK"
 CHECKSUM = struct.Struct("<I")
@@ -61,6 +62,14 @@ class Header:
 
     def index(self) -> BoardIndex:
         return BoardIndex(self.position, self.depth)
+
+
+def read_root(text: str, geometry: Geometry) -> str:
+    """Moves in any spelling, such as "4, 4" or "dd", as a header spells them."""
+    try:
+        return play_moves(empty_setup(geometry), text).played or ""
+    except ZeroBasedError as error:  # No setting makes a root count from 0, so none is advised.
+        raise IllegalMoveError(error.moves, error.number, error.reason) from None
 
 
 def seal(data: memoryview, header: Header) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from c4book.book import Header
+from c4book.book.format import read_root
 from c4book.book.index import check_depth
 from c4solver import GameOverError, Position
 from c4solver.geometry import STANDARD, BoardChoice, Geometry
@@ -27,7 +28,8 @@ class Identity:
     @classmethod
     def of(cls, depth: int, exact: bool = False, root: str = "", board: BoardChoice = None) -> "Identity":
         """From settings as people give them."""
-        return cls(depth, exact, root, Geometry.of(board))
+        geometry = Geometry.of(board)
+        return cls(depth, exact, read_root(root, geometry), geometry)
 
     @property
     def position(self) -> Position:

@@ -111,10 +111,12 @@ class Build:
 
 
 def read_ahead(read: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    with ThreadPoolExecutor(_READERS) as pool:
-        ahead: deque[Future[Result]] = deque()
+    pool, ahead = ThreadPoolExecutor(_READERS), deque[Future[Result]]()
+    try:
         for item in items:
             ahead.append(pool.submit(read, item))
             if len(ahead) > _READERS:
                 yield ahead.popleft().result()
         yield from (future.result() for future in ahead)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # A read may wait minutes for S3, and Ctrl-C must not.

@@ -24,6 +24,7 @@ class Settings(BaseModel):
     depth: int = DEFAULT_DEPTH
     exact: bool = False
     root: str = ""
+    board: str | None = None
     out: str | None = None
     cpus: PositiveInt | None = None
     memory: str | PositiveInt | None = None

@@ -108,7 +108,7 @@ def _reached(shard: Shard) -> _Reached:
     twins = index.boards_at(shard.ply, shard.board_numbers)
     mover, discs = bitboard.decode(geometry, bitboard.mirror(geometry, twins))
     possible = np.flatnonzero(bitboard.fours(geometry, mover) == 0)
-    is_reached, orders = move_orders(root.geometry, mover[possible], discs[possible], root.discs, count)
+    is_reached, orders = move_orders(geometry, mover[possible], discs[possible], root.discs, count)
     reached, orders = possible[is_reached], orders[is_reached]
     mover, discs, twins = mover[reached], discs[reached], twins[reached]
 
@@ -116,7 +116,7 @@ def _reached(shard: Shard) -> _Reached:
     paired = (twin != mover) | (twin_discs != discs)
     if not index.is_folded:
         paired &= index.mirror_slots(twins) >= 0
-        paired[paired] = move_orders(root.geometry, twin[paired], twin_discs[paired], root.discs, count)[0]
+        paired[paired] = move_orders(geometry, twin[paired], twin_discs[paired], root.discs, count)[0]
     first = ~paired | (discs < twin_discs) | ((discs == twin_discs) & (mover < twin))
     mover, discs = mover[first], discs[first]
     return _Reached(mover, discs, orders[first], final_values(geometry, mover, discs) == ABSENT, paired[first])

@@ -17,7 +17,7 @@ class Proved(NamedTuple):
     nodes: int
 
 
-class Seeded(NamedTuple):
+class SeededShard(NamedTuple):
     """A shard, and the proven outcome of each of its positions."""
 
     shard: Shard
@@ -27,12 +27,13 @@ class Seeded(NamedTuple):
         return str(self.shard)
 
 
-class Sample(NamedTuple):
+class TimedRun(NamedTuple):
     """Some neighbours among a shard's positions, and the most seconds to spend on them."""
 
     shard: Shard
     rows: slice
     seconds: float
+    outcomes: Values | None = None
 
     def __str__(self) -> str:
         return f"a sample of {self.shard}"
@@ -63,16 +64,16 @@ def prove(solver: Solver, shard: Shard, stop: Stop, outcomes: Values | None = No
     return Proved(file, seconds, int(nodes.sum()))
 
 
-def prove_seeded(solver: Solver, seeded: Seeded, stop: Stop) -> Proved:
+def prove_seeded(solver: Solver, seeded: SeededShard, stop: Stop) -> Proved:
     return prove(solver, seeded.shard, stop, seeded.outcomes)
 
 
-def time_sample(solver: Solver, sample: Sample, _stop: Stop) -> Timing:
-    keys = shards.positions(sample.shard).keys[sample.rows]
-    solver.warm_up()
+def time_run(solver: Solver, run: TimedRun, _stop: Stop) -> Timing:
+    keys, identity = shards.positions(run.shard).keys[run.rows], run.shard.identity
+    solver.warm_up(identity.geometry)
     start, finished = time.perf_counter(), True
     try:
-        solver.prove(keys, exact=sample.shard.identity.exact, stop=Stop(sample.seconds))
+        solver.prove(keys, exact=identity.exact, outcomes=run.outcomes, stop=Stop(run.seconds), board=identity.geometry)
     except SearchStoppedError:
         finished = False
     return Timing(len(keys), time.perf_counter() - start, finished)
