@@ -1,5 +1,6 @@
 """Cells in rows, in columns or in planes, read into each colour's discs."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -7,11 +8,31 @@ from typing import NamedTuple
 from c4solver import legality
 from c4solver.colours import EMPTY, Colour, meaning
 from c4solver.errors import ImpossibleBoardError, InputError, NotationError, Remedy, WrongSizeError, quoted
-from c4solver.geometry import Geometry
+from c4solver.geometry import BoardChoice, Geometry
 from c4solver.position import Position
 from c4solver.setups import Notation, Setup
 
 PLANE_NOTATIONS = (Notation.PLANES, Notation.RED_PLANES)
+ONLY_FOUR = "the game is always four in a row, without PopOut"
+_ORDERS = (Notation.GRID, Notation.BOTTOM_FIRST, Notation.COLUMNS)
+
+
+class Hints(NamedTuple):
+    """What is said about the input. It is `observed` if a record tells whose plane is first."""
+
+    geometry: Geometry
+    zero_based: bool
+    notation: Notation | None
+    allows_moves: bool
+    allows_grids: bool
+    observed: bool
+
+    @classmethod
+    def of(cls, board: BoardChoice, zero_based: bool, name: str | None, observed: bool = False) -> "Hints":
+        if name is None:
+            return cls(Geometry.of(board), zero_based, None, True, True, observed)
+        moves = (notation := Notation.named(name)) is Notation.MOVES
+        return cls(Geometry.of(board), zero_based, notation, moves, not moves, observed)
 
 
 class Discs(NamedTuple):
@@ -22,20 +43,23 @@ class Discs(NamedTuple):
     notation: Notation
     to_move: Colour | None = None
     doubt: str | None = None
-    drawn_as: tuple[str | None, str | None] = (Colour.RED, Colour.YELLOW)
+    drawn_as: tuple[str, str] = (Colour.RED, Colour.YELLOW)
 
     @property
     def level(self) -> bool:
         return self.red.bit_count() == self.yellow.bit_count()
 
-    def told(self, turn: str, where: str) -> "Discs":
-        """With what a title or a field says of the turn. A number may name a player who waits, or has just moved."""
-        named = dict(zip(self.drawn_as, Colour, strict=True)).get(meaning(turn) or "")
-        if not turn.lstrip("-").isdigit():
+    def told(self, turn: str, where: str, may_wait: bool = False) -> "Discs":
+        """With what a title or a field says of the turn. A number, too, may name a player who waits or has moved."""
+        meant = meaning(turn)
+        named = Colour.RED if meant == self.drawn_as[0] else Colour.YELLOW if meant == self.drawn_as[1] else None
+        if not may_wait and not turn.lstrip("-").isdigit():
             return self._replace(to_move=named or self.to_move)
-        if named is Colour.YELLOW:
-            return self._replace(doubt=f"{where} is {turn}, which may be a player who began or one who waits")
-        return self._replace(to_move=named) if named and self.level else self
+        if not named or not self.level:
+            return self
+        if named is Colour.RED:
+            return self._replace(to_move=named)
+        return self._replace(doubt=f"{where} is {turn}, which may be a player who began or one who waits")
 
     def checked(self, geometry: Geometry) -> Setup:
         try:
@@ -61,8 +85,8 @@ def cell_order(geometry: Geometry, notation: Notation) -> list[int]:
     return [geometry.cell(column, row) for row in rows for column in geometry.columns]
 
 
-def read_cells(shape: tuple[int, ...], cells: list[str], geometry: Geometry, notation: Notation | None) -> Discs:
-    shape, rows = tuple(length for length in shape if length != 1), (geometry.height, geometry.width)
+def read_cells(shape: tuple[int, ...], cells: Sequence[str], geometry: Geometry, notation: Notation | None) -> Discs:
+    shape, rows = tuple([length for length in shape if length != 1]), (geometry.height, geometry.width)
     if notation in PLANE_NOTATIONS or shape in ((2, *rows), (*rows, 2)):
         return _read_planes(shape, cells, geometry, notation)
     if notation is None:  # UCI's letters are the one sign that cells run up each column.
@@ -101,15 +125,16 @@ def _disc_symbols(places: dict[str, int], geometry: Geometry) -> tuple[str, str]
             raise NotationError(f'the grid has both "{parts[part]}" and "{symbol}" for {part} cells: use one symbol')
     full = len(places) == 2 and max(map(int.bit_count, places.values())) == (geometry.cell_count + 1) // 2
     if others and EMPTY not in parts and not full:
-        top = geometry.row_cells(geometry.height)
-        others.remove(max(others, key=lambda symbol: (places[symbol] & top).bit_count()))
-    red, yellow = (parts.get(colour) or (others.pop(0) if others else "") for colour in Colour)
+        standing = [symbol for symbol in others if not legality.floating(geometry, geometry.all_cells ^ places[symbol])]
+        others.remove(max(standing or others, key=lambda symbol: places[symbol].bit_count()))
+    red = parts.get(Colour.RED) or (others.pop(0) if others else "")
+    yellow = parts.get(Colour.YELLOW) or (others.pop(0) if others else "")
     if others:
         raise NotationError(f"the grid has discs of more than two colours: {red}, {yellow} and {others[0]}")
     return red, yellow
 
 
-def _read_planes(shape: tuple[int, ...], cells: list[str], geometry: Geometry, notation: Notation | None) -> Discs:
+def _read_planes(shape: tuple[int, ...], cells: Sequence[str], geometry: Geometry, notation: Notation | None) -> Discs:
     rows, count = (geometry.height, geometry.width), geometry.cell_count
     if notation not in PLANE_NOTATIONS:
         remedy = Remedy("notation", Notation.PLANES.value, "if it is the mover's (red-planes, if Red's)")
@@ -127,7 +152,7 @@ def _read_planes(shape: tuple[int, ...], cells: list[str], geometry: Geometry, n
     return Discs(first, second, notation, Colour.RED)
 
 
-def _wrong_shape(shape: tuple[int, ...], cells: list[str], geometry: Geometry) -> NotationError:
+def _wrong_shape(shape: tuple[int, ...], cells: Sequence[str], geometry: Geometry) -> NotationError:
     if len(shape) != 2:
         return wrong_size(f"found {len(cells)} cells" + f" in the shape {shape}" * (len(shape) > 2), "", geometry)
     error = wrong_size(f"found {shape[0]} rows of {shape[1]} cells", f"{shape[1]}x{shape[0]}", geometry)
@@ -139,16 +164,16 @@ def _wrong_shape(shape: tuple[int, ...], cells: list[str], geometry: Geometry) -
 
 
 def _other_order(discs: Discs, geometry: Geometry) -> Remedy | None:
-    """The notation in which the same cells would be a possible board."""
-    fitting = []
-    for notation in (
-        () if discs.notation in PLANE_NOTATIONS else (Notation.GRID, Notation.BOTTOM_FIRST, Notation.COLUMNS)
-    ):
+    """The notations in which the same cells would be a possible board, or else would at least stand."""
+    standing, possible = [], []
+    for notation in _ORDERS if discs.notation in _ORDERS else ():
         moved = list(zip(cell_order(geometry, discs.notation), cell_order(geometry, notation), strict=True))
         red, yellow = (sum(new for old, new in moved if stones & old) for stones in (discs.red, discs.yellow))
-        with suppress(ImpossibleBoardError):
-            legality.check(geometry, red, yellow, discs.to_move)
-            fitting.append(notation)
-    if len(fitting) > 1:
+        if not legality.floating(geometry, red | yellow):
+            standing.append(notation)
+            with suppress(ImpossibleBoardError):
+                legality.check(geometry, red, yellow, discs.to_move)
+                possible.append(notation)
+    if len(fitting := possible or standing) > 1:
         return Remedy("notation", None, f"to read it as {' or as '.join(fitting)}")
     return Remedy("notation", fitting[0].value, f"if it is {fitting[0].description}") if fitting else None

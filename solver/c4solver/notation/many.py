@@ -1,6 +1,10 @@
-"""Many positions, in any notation, read into arrays of bitboards."""
+"""Many positions, in any notation, read into arrays of bitboards.
 
-from collections.abc import Mapping
+The usual forms are read all at once. Any position that is not plainly right there is read again alone, so the readers
+of one position have the last word, and give every error.
+"""
+
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -11,9 +15,10 @@ from c4solver import bitboard, legality
 from c4solver.bitboard import Bitboards
 from c4solver.colours import Colour
 from c4solver.errors import InputError
-from c4solver.geometry import BoardChoice, Geometry
-from c4solver.notation.grids import PLANE_NOTATIONS, Discs, cell_order
-from c4solver.notation.reading import Hints, Written, parse
+from c4solver.geometry import MOST_KEY_BITS, BoardChoice, Geometry
+from c4solver.notation.grids import PLANE_NOTATIONS, Discs, Hints, cell_order
+from c4solver.notation.moves import respelling
+from c4solver.notation.reading import Written, parse
 from c4solver.setups import Notation
 
 Flags = NDArray[np.bool_]
@@ -28,6 +33,15 @@ class PositionArrays(NamedTuple):
     turn_assumed: Flags
 
 
+class _Sides(NamedTuple):
+    """Two sides' discs, and where they were `understood`. With as many of each, the first moves if it `began`."""
+
+    first: Bitboards
+    second: Bitboards
+    understood: Flags
+    began: Flags | bool | None
+
+
 def read_many(
     given: Written,
     *,
@@ -38,84 +52,102 @@ def read_many(
 ) -> PositionArrays:
     """Reads a list, an array or PettingZoo's dict of arrays. `to_move` has the turn where a grid leaves it open."""
     hints, colour = Hints.of(board, zero_based, notation), None if to_move is None else Colour.named(to_move)
-    geometry, rows = hints.geometry, given["observation"] if isinstance(given, Mapping) else given
-    mover, discs = np.zeros((2, len(rows)), geometry.dtype)
-    plain, assumed, faults, found = *np.zeros((2, len(rows)), np.bool_), dict[int, InputError](), []
-    if sides := _all_at_once(given, hints, colour):
-        own, other, plain, assumed = sides
-        plain &= (
-            legality.floating(geometry, own | other) | bitboard.fours(geometry, own) | bitboard.fours(geometry, other)
-        ) == 0
-        mover, discs = own, own | other
-    doubtful = np.flatnonzero(~plain).tolist()
-    for index in doubtful:
+    geometry, observed = hints.geometry, isinstance(given, Mapping)
+    nothing = np.zeros(len(given["observation"] if observed else given), geometry.dtype)
+    first, second, plain, began = _all_at_once(given, hints) or (nothing, nothing, nothing != 0, None)
+    lead = np.bitwise_count(first).astype(np.int8) - np.bitwise_count(second).astype(np.int8)
+    first_moves = np.where(lead == 0, colour is not Colour.YELLOW if began is None else began, lead < 0)
+    mover, discs = np.where(first_moves, first, second), first | second
+    found = PositionArrays(mover, discs, {}, (lead == 0) & (began is None and colour is None))
+    fours = bitboard.fours(geometry, first) | bitboard.fours(geometry, second)
+    plain = plain & (abs(lead) <= 1) & ((legality.floating(geometry, discs) | fours) == 0)
+    for index in np.flatnonzero(~plain).tolist():
         try:
-            one = parse(_observation(given, index) if isinstance(given, Mapping) else given[index], hints)
+            one = parse(_observation(given, index) if observed else given[index], hints)
             if isinstance(one, Discs):
-                one = (one._replace(to_move=colour) if one.level and not one.to_move else one).checked(geometry)
-            found.append((one.position.mover, one.position.discs, one.turn_assumed))
+                one = (one._replace(to_move=colour) if colour and one.level and not one.to_move else one).checked(
+                    geometry
+                )
+            read = one.position.mover, one.position.discs, one.turn_assumed
         except InputError as error:
-            faults[index] = error.with_traceback(None)
-            found.append((0, 0, False))
-    if found:
-        mover[doubtful], discs[doubtful], assumed[doubtful] = zip(*found, strict=True)
-    return PositionArrays(mover, discs, faults, assumed)
+            read, found.faults[index] = (0, 0, False), error.with_traceback(None)
+        mover[index], discs[index], found.turn_assumed[index] = read
+    return found
 
 
 def _observation(given: Mapping[str, Any], index: int) -> dict[str, Any]:
     return {key: value[index] if key in ("observation", "action_mask") else value for key, value in given.items()}
 
 
-def _all_at_once(
-    given: Written, hints: Hints, colour: Colour | None
-) -> tuple[Bitboards, Bitboards, Flags, Flags] | None:
-    """For arrays of numbers: the mover's discs, the other's, where both seem right, and where the turn is open."""
-    geometry, notation, observed = hints.geometry, hints.notation or Notation.GRID, isinstance(given, Mapping)
-    cells, grid = _numbers(given["observation"] if observed else given), (geometry.height, geometry.width)
-    is_open = notation is not Notation.PLANES and not observed
-    if cells.shape[1:] in ((*grid, 2), (2, *grid)) and (observed or notation in PLANE_NOTATIONS):
-        planes = np.moveaxis(cells, 1 if cells.shape[1] == 2 else 3, 0).reshape(2, len(cells), geometry.cell_count)
-        first, second, empty, notation = planes[0] == 1, planes[1] == 1, (planes == 0).all(axis=0), Notation.GRID
-        known = empty | (first & (planes[1] == 0)) | (second & (planes[0] == 0))
-    elif (
-        cells.shape[1:] in (grid, (geometry.cell_count,))
-        and not observed
-        and notation not in (Notation.MOVES, *PLANE_NOTATIONS)
-    ):
-        cells = cells.reshape(len(cells), geometry.cell_count)
-        first, second = cells == 1, cells == (-1 if cells.min(initial=0) < 0 else 2)
-        known = first | second | (cells == 0)
-    else:
-        return None
-    red, yellow = (_bitboards(side, cell_order(geometry, notation), geometry) for side in (first, second))
-    lead = np.bitwise_count(red).astype(np.int8) - np.bitwise_count(yellow).astype(np.int8)
-    first_moves: Any = not is_open or colour is not Colour.YELLOW
-    if observed:
-        masks = _numbers(given.get("action_mask", ()))
-        if given.keys() != {"observation", "action_mask"} or masks.shape != (len(cells), geometry.width):
+def _all_at_once(given: Written, hints: Hints) -> _Sides | None:
+    geometry = hints.geometry
+    if isinstance(given, Mapping):
+        sides, masks = _planes(_numbers(given["observation"]), geometry), _numbers(given.get("action_mask", ()))
+        usual = sides and len(given) == 2 and masks.shape == (len(sides.first), geometry.width)
+        return sides._replace(began=(masks == 1).any(axis=1)) if sides and usual else None
+    kinds = set() if isinstance(given, np.ndarray) and given.dtype.kind in "biuf" else set(map(type, given))
+    if kinds and kinds <= {str, np.str_}:
+        return _games(given, hints) if hints.allows_moves else None
+    if kinds == {dict} and all(row.keys() == {"board", "mark"} and type(row["mark"]) in (int, str) for row in given):
+        if not (sides := _grids(_numbers([row["board"] for row in given]), hints)):
             return None
-        first_moves = (masks == 1).any(axis=1)
-    first_moves = np.where(lead == 0, first_moves, lead < 0)
-    plain = (abs(lead) <= 1) & (first_moves | is_open | observed) & (known.all() or known.all(axis=1))
-    return (
-        np.where(first_moves, red, yellow),
-        np.where(first_moves, yellow, red),
-        plain,
-        (lead == 0) & (is_open and not colour),
-    )
+        uneven = np.bitwise_count(sides.first) != np.bitwise_count(sides.second)
+        settled = uneven | np.array([row["mark"] in (1, "1") for row in given])
+        return sides._replace(understood=sides.understood & settled, began=True)
+    if hints.notation not in PLANE_NOTATIONS:
+        return _grids(_numbers(given), hints)
+    if (sides := _planes(_numbers(given), geometry)) and hints.notation is Notation.PLANES:
+        can_move = np.bitwise_count(sides.first) <= np.bitwise_count(sides.second)
+        return sides._replace(understood=sides.understood & can_move, began=True)
+    return sides
+
+
+def _games(texts: Sequence[str], hints: Hints) -> _Sides:
+    """Plays all move strings side by side. A character that is no move adds no disc, which the count then shows."""
+    geometry, lengths = hints.geometry, np.fromiter(map(len, texts), np.int64)
+    longest = min(max(int(lengths.max()), 1), geometry.cell_count)
+    bottom_cells = np.zeros(128, geometry.dtype)
+    for code, symbol in respelling(geometry, hints.zero_based).items():
+        if symbol in geometry.symbols and chr(code).isdigit() == symbol.isdigit():
+            bottom_cells[code] = geometry.cell(geometry.symbols.index(symbol) + 1, 1)
+    codes = np.array(texts, f"U{longest}").view(np.uint32).reshape(-1, longest).clip(max=127)
+    sides = np.zeros((2, len(texts)), geometry.dtype)
+    for ply, moves in enumerate(codes.T):
+        discs = sides[0] | sides[1]
+        sides[ply % 2] |= (discs + bottom_cells[moves]) & ~discs
+    return _Sides(*sides, np.bitwise_count((sides[0] | sides[1]) & geometry.all_cells) == lengths, True)
+
+
+def _grids(cells: NDArray[Any], hints: Hints) -> _Sides | None:
+    geometry, notation = hints.geometry, hints.notation or Notation.GRID
+    shapes = (geometry.height, geometry.width), (geometry.cell_count,)
+    if cells.shape[1:] not in shapes or notation in (Notation.MOVES, *PLANE_NOTATIONS):
+        return None
+    red, yellow = cells == 1, cells == (-1 if cells.min(initial=0) < 0 else 2)
+    return _sides(red, yellow, red | yellow | (cells == 0), geometry, notation)
+
+
+def _planes(cells: NDArray[Any], geometry: Geometry) -> _Sides | None:
+    if cells.shape[1:] not in ((2, geometry.height, geometry.width), (geometry.height, geometry.width, 2)):
+        return None
+    first, second = np.ascontiguousarray(np.moveaxis(cells, 1 if cells.shape[1] == 2 else 3, 0))
+    own, other = first == 1, second == 1
+    return _sides(own, other, (first == (own & ~other)) & (second == other), geometry, Notation.GRID)
+
+
+def _sides(first: Flags, second: Flags, known: Flags, geometry: Geometry, notation: Notation) -> _Sides:
+    # Sums of distinct powers of two below 2**53 are exact in floats, whose matrix product is much the fastest.
+    bits = np.array(cell_order(geometry, notation), np.float64 if geometry.key_bits <= 53 else geometry.dtype)
+    first, second, known = (flags.reshape(len(known), len(bits)) for flags in (first, second, known))
+    understood = np.ones(len(known), np.bool_) if known.all() else known.all(axis=1)
+    return _Sides((first @ bits).astype(geometry.dtype), (second @ bits).astype(geometry.dtype), understood, None)
 
 
 def _numbers(given: Written) -> NDArray[Any]:
-    """An array of numbers, or else an empty one. Lists are never made arrays of text, all as wide as the widest."""
+    """An array of numbers, or else an empty one. Lists never become arrays of text, all as wide as the widest."""
     if isinstance(given, np.ndarray) and given.dtype.kind in "biuf":
         return given
     with suppress(ValueError, TypeError, OverflowError):
-        if all(isinstance(row, list | np.ndarray) for row in given):
+        if all(isinstance(row, list | np.ndarray) and len(row) <= MOST_KEY_BITS for row in given):
             return np.array(list(given), np.float64)
     return np.empty(0)
-
-
-def _bitboards(held: Flags, order: list[int], geometry: Geometry) -> Bitboards:
-    # Sums of distinct powers of two below 2**53 are exact in floats, whose matrix product is much the fastest.
-    bits: Bitboards = np.array(order, np.float64 if geometry.key_bits <= 53 else geometry.dtype)
-    return (held @ bits).astype(geometry.dtype)

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from functools import cache
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 
 from c4solver.errors import (
     FullColumnError,
@@ -20,7 +20,7 @@ from c4solver.position import Position
 from c4solver.setups import Notation, Setup
 
 _ENCLOSED = re.compile(r"""\[(.*)\]|\((.*)\)|"(.*)"|'(.*)'""", re.DOTALL)
-_ROUNDED = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+\.\d+(e\d+)?|(\d+\.0[\s,]*)+")
+_ROUNDED = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+\.\d+(e\d+)?|(\d+\.0[\s,]*)++")
 _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)\Z")
 _NUMBER = re.compile(r"(?<![^\s,;])(\d+)[.):]")
 _GAP = re.compile(r"\s*(?:[,;→]|->)\s*|\s+|(?<=\w)-(?=\w)")
@@ -28,8 +28,30 @@ _CELL = re.compile(r"([a-z])([0-9]{1,2})")
 _FROM_ZERO = Remedy("zero_based", True, "if columns count from 0")
 
 
+@cache
 def empty_setup(geometry: Geometry) -> Setup:
     return Setup.red_began(Position.empty(geometry), "", Notation.MOVES)
+
+
+@cache
+def respelling(geometry: Geometry, zero_based: bool) -> dict[int, str]:
+    """For `str.translate`: from the characters of a run to the board's own symbols, or to "?" for no column."""
+    table = dict.fromkeys(map(ord, digits), "?")
+    for name, column in (_columns(geometry, zero_based, False) | _columns(geometry, False, True)).items():
+        if name.isalpha() or geometry.symbols.isdigit():
+            table[ord(name)] = table[ord(name.upper())] = geometry.symbols[column - 1]
+    return table
+
+
+def read_plain_game(text: str, geometry: Geometry, zero_based: bool) -> Setup | None:
+    """What `play_moves` would give for a legal run, much sooner; None for any other text."""
+    if len(text) >= geometry.cell_count or not (text.isdigit() or text.isalpha()):
+        return None
+    played = text.translate(respelling(geometry, zero_based))
+    try:
+        return Setup.red_began(Position.from_moves(played, geometry), played, Notation.MOVES)
+    except IllegalMoveError:
+        return None
 
 
 def play_moves(setup: Setup, text: str, *, zero_based: bool = False) -> Setup:
@@ -52,7 +74,7 @@ def play_words(setup: Setup, words: list[str], zero_based: bool, written: str) -
     """Plays one move for each word. Errors quote the moves as they were `written`."""
     geometry = setup.position.geometry
     columns = _columns(geometry, zero_based, lettered=bool(words) and words[0][:1] in _columns(geometry, False, True))
-    if setup == empty_setup(geometry):  # Most games are plain and legal, which one look at the end shows.
+    if setup is empty_setup(geometry):  # Most games are plain and legal, which one look at the end shows.
         with suppress(KeyError, IllegalMoveError):
             played = "".join([geometry.symbols[columns[word] - 1] for word in words])
             return Setup.red_began(Position.from_moves(played, geometry), played, Notation.MOVES)
@@ -91,7 +113,7 @@ def _words(text: str, geometry: Geometry) -> list[str]:
                 raise NotationError(f"number {count} has {len(turn)} moves: all must have one, or all two")
         return [word for turn in turns for word in turn]
     words, lines = _GAP.split(text.removesuffix(",")), [line for line in text.splitlines() if line.strip()]
-    if len(lines) > 1 and max(map(len, words)) * len(words) > len(lines) and not _CELL.fullmatch(words[0]):
+    if len(lines) > 1 and (len(words) > len(lines) or max(map(len, words)) > 2) and not _CELL.fullmatch(words[0]):
         raise NotationError(f"found {len(lines)} lines that are not a grid: give one position, with its moves on one")
     if len(words) > 1 or (geometry.symbols.isalpha() and text.isdigit()):  # Past nine columns, 12 is one move.
         return words
