@@ -81,8 +81,9 @@ def column_values(
     moves = bitboard.playable(geometry, discs) * (bitboard.fours(geometry, opponent) == 0)
     landings = moves[..., None] & columns
     next_mover, next_discs = np.broadcast_to(opponent[..., None], landings.shape), discs[..., None] | landings
-    values = final_values(geometry, next_mover, next_discs, exact)
-    going_on = (values == ABSENT) & (landings != 0)
+    wins = bitboard.winning_moves(geometry, mover, discs)[..., None]
+    ending = (landings != 0) & (((landings & wins) != 0) | (next_discs == geometry.all_cells))
+    going_on, values = (landings != 0) & ~ending, np.full(landings.shape, ABSENT, np.int8)
+    values[ending] = final_values(geometry, next_mover[ending], next_discs[ending], exact)
     values[going_on] = values_of(next_mover[going_on], next_discs[going_on])
-    values[landings == 0] = ABSENT
     return np.negative(values, out=values)

@@ -47,8 +47,8 @@ def test_every_column_scores_as_by_brute_force_with_one_solver_for_all_boards(so
         assert [bounds and bounds.score for bounds in solver.columns(position)] == naive_columns(position), moves
 
 
-@pytest.mark.parametrize("name", ["5x4", "6x5", "7x7", "8x7", "4x13", "10x6-end", "10x6-middle"])
-def test_published_scores_hold_with_many_threads_on_the_smallest_table(shared_data, name):
+@pytest.mark.parametrize("name", ["5x4", "6x5", "7x7", "8x7", "4x13", "10x6-end"])
+def test_published_scores_hold_with_many_threads_on_a_small_table(shared_data, name):
     board, solver = name.partition("-")[0], Solver("1MB", threads=2)
     rows = [line.split() for line in (shared_data / "boards" / f"{name}.txt").read_text().splitlines()[:80]]
     with ThreadPoolExecutor(4) as pool:

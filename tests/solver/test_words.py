@@ -8,6 +8,7 @@ import pytest
 
 from c4solver import Geometry
 from c4solver.kernel.arrays import bitboard_at, pack, packed_zeros, set_bitboard, unpack
+from c4solver.kernel.compiler import inline
 from c4solver.kernel.intrinsics import bit_length, count, lane, lowest_bit
 from c4solver.kernel.search import column_lanes
 
@@ -16,15 +17,15 @@ def results(x, y, n):
     return x & y, x | y, x ^ y, x + y, x - y, ~x, -x, x - 1, x << n, x >> n, x * (x < y), x * (x == y), x * (x != 0)
 
 
-compiled = numba.njit(results)
+inline(results)
 
 
 @numba.njit
 def apply(geometry, pairs, distance, alone, in_lanes):
     x, y = bitboard_at(geometry, pairs, 0), bitboard_at(geometry, pairs, 1)
-    for index, result in enumerate(compiled(x, y, distance)):
+    for index, result in enumerate(results(x, y, distance)):
         set_bitboard(alone, index, result)
-    for index, result in enumerate(compiled(x | (column_lanes(geometry) & 0), y, distance)):
+    for index, result in enumerate(results(x | (column_lanes(geometry) & 0), y, distance)):
         set_bitboard(in_lanes, index, lane(result, geometry.width - 1))
     return count(x), lowest_bit(x), bit_length(x), bool(x)
 
