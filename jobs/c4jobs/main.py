@@ -17,6 +17,7 @@ from c4jobs.commands.import_ import import_
 from c4jobs.commands.label import label
 from c4jobs.commands.pipe import pipe
 from c4jobs.commands.plan import plan
+from c4jobs.commands.prove import prove
 from c4jobs.commands.query import query
 from c4jobs.commands.review import review
 from c4jobs.commands.serve import serve
@@ -29,7 +30,7 @@ from c4solver import C4Error, InputError, Remedy
 FAILED, BAD_INPUT = 1, 2
 
 _ANSWER = (solve, review, label, pipe, serve)
-_PROVE = (verify, plan, build, status, compact, check, train)
+_PROVE = (verify, plan, build, prove, status, compact, check, train)
 _SHARE = (query, export, import_)
 
 app = typer.Typer(

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from c4book.exports.exporting import export_book as export_book
     from c4book.exports.importing import import_book as import_book
     from c4book.labels import label as label
+    from c4book.proving.run import prove as prove
     from c4book.sql.views import connect as connect
 
 _MODULES = {
@@ -31,6 +32,7 @@ _MODULES = {
     "BookError": "book",
     "NotInBookError": "book",
     "build": "builds.run",
+    "prove": "proving.run",
     "check": "checks.checking",
     "connect": "sql.views",
     "export_book": "exports.exporting",
