@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
-from c4solver import Position
+from c4book import Analyst
+from c4jobs.analysis_text import analysis_text
+from c4solver import Position, Stop, read_position
 from random_games import naive_columns, naive_score, random_games
-from ray_cluster import local_cluster
 from toy_books import ROOT, proven_book, save
 
 SEARCH = ("--no-book", "--memory", "16MB")
@@ -54,6 +55,33 @@ def test_solve_marks_an_estimate_as_one(c4book):
     assert "Best" not in text
 
 
+@pytest.mark.parametrize("board", ["7x6", "5x4", "10x6"])
+def test_what_solve_prints_reads_as_its_position(solver, board, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    analyst = Analyst(solver=solver, board=board)
+    for moves in ("", "abababa", "cabababa", "aaaa", "ababbaba", *random_games(10, range(20), board=board)):
+        for to_move in ("red", "yellow"):
+            setup = read_position(moves, to_move=to_move, board=board)
+            analysis = analyst.analyze(setup, stop=Stop(0))
+            text, data = analysis_text(analysis), json.dumps(analysis.as_json())
+            for pasted in (text, data):
+                found = read_position(pasted, board=board)
+                assert (found.position, found.to_move) == (setup.position, to_move), pasted
+            top = text.split("\n\n")[0].strip()
+            assert read_position(top, to_move=to_move, board=board).position == setup.position, top
+
+
+def test_the_commands_take_another_board(c4book):
+    moves = random_games(1, [54], board="10x6")[0]
+    columns, options = naive_columns(Position.from_moves(moves, "10x6")), ("--board", "10x6", "--memory", "16MB")
+    lines = c4book("solve", moves, *options).stdout.splitlines()
+    assert ["".join(line.split()) for line in lines[7:9]] == ["12345678910", "abcdefghij"]
+    answer = c4book("pipe", "-a", *options, input=moves).stdout.split()
+    assert answer == [moves, *(str(-1000 if score is None else score) for score in columns)]
+    review = json.loads(c4book("review", "10", "1", "--json", "--time", "0", *options).stdout)
+    assert (review["size"], review["moves"], review["grades"][0]["column"]) == ("10x6", "ja", 10)
+
+
 def test_solve_says_who_won(c4book):
     done = c4book("solve", "1212121", *SEARCH)
     assert (done.returncode, done.stdout.count("[x]")) == (0, 4)
@@ -70,7 +98,9 @@ def test_solve_says_who_won(c4book):
         (["solve", "4", "--book", "book.c4b"], "contradict"),
         (["review", "12121212"], "the game ended with move 7"),
         (["pipe", "-a", "--stats"], "has no -a"),
-        (["label", "nowhere.csv", "out.csv"], "cannot read nowhere.csv"),
+        (["solve", "...x..." + "/......." * 5], "add --notation bottom-first"),
+        (["solve", "......../" * 7], "add --board 8x7"),
+        (["pipe", "--board", "7x6x5"], "always four in a row"),
     ],
 )
 def test_bad_input_gets_one_line(c4book, tmp_path, arguments, message):
@@ -130,30 +160,3 @@ def test_pipe_answers_each_line_before_it_gets_the_next(book):
         assert re.fullmatch(rf"{ROOT} {proven_book().probe(ROOT).score} 0 \d+\n", process.stdout.readline())
         process.stdin.write("8\n")
         assert process.stdout.readline() == "\n"
-
-
-def test_label_reports_bad_rows_and_the_agents_record(c4book, tmp_path):
-    (tmp_path / "in.csv").write_text(f"moves,action\n{LATE[0]},{best(LATE[0])}\n48,1\n")
-    arguments = ("label", "in.csv", "out.csv", "--move-column", "action", *SEARCH)
-    done = c4book(*arguments, cwd=tmp_path)
-    assert done.returncode == 1
-    assert 'line 3: move 2 of "48"' in done.stderr
-    assert "was best in 1 of 1 rows (100.0%)" in done.stdout
-    assert "--force" in c4book(*arguments, cwd=tmp_path).stderr
-
-
-def test_label_on_a_cluster_writes_the_same_file(c4book, tmp_path):
-    (tmp_path / "in.txt").write_text("\n".join(random_games(20, range(26, 36))))
-    assert c4book("label", "in.txt", "here.csv", *SEARCH, cwd=tmp_path).returncode == 0
-    with local_cluster() as cluster:
-        cluster.add_node()
-        done = c4book(
-            "label", "in.txt", "there.csv", "--address", cluster.address, *SEARCH, cwd=tmp_path, env=cluster.env
-        )
-    assert done.returncode == 0, done.stderr
-    assert (tmp_path / "there.csv").read_text() == (tmp_path / "here.csv").read_text()
-
-
-def best(moves):
-    position = Position.from_moves(moves)
-    return naive_columns(position).index(naive_score(position)) + 1

@@ -1,9 +1,12 @@
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import c4book
 from c4book.analysis import Analyst, Grade, parse_time
+from c4book.analysis.knowledge import Knowledge
+from c4book.analysis.words import in_words
 from c4solver import Bounds, Colour, GameOverError, InputError, Outcome, Position, Stop, read_position
 from random_games import naive_columns, naive_score, random_games
 from toy_books import DRAWN_GAME, ROOT, proven_book
@@ -186,11 +189,44 @@ def test_the_perfect_level_plays_a_best_column(analyst):
     for seed, moves in enumerate(LATE):
         position = Position.from_moves(moves)
         for stop in (None, Stop(60)):
-            assert naive_columns(position)[analyst.move(moves, seed=seed, stop=stop) - 1] == naive_score(position)
+            column = analyst.move(moves, seed=seed, stop=stop)
+            assert (naive_columns(position)[column - 1], column.proven) == (naive_score(position), True)
     with pytest.raises(GameOverError):
         analyst.move("1212121")
     with pytest.raises(InputError, match="not a level"):
         analyst.move("", "grandmaster")
+
+
+def test_a_move_that_was_not_proven_says_so_and_is_still_an_int(analyst):
+    guess = analyst.move("21571572542777", stop=Stop(0))
+    assert (guess.proven, pickle.loads(pickle.dumps(guess)).proven, f"{guess}") == (False, False, str(int(guess)))
+    assert not analyst.move("717171", "hard").proven
+    assert analyst.move("717171", stop=Stop(0)).proven
+
+
+def test_whenever_it_is_stopped_the_perfect_level_plays_no_column_that_is_proven_worse(analyst, monkeypatch):
+    asked = []
+
+    def remembered(*arguments):
+        asked.append(Knowledge(*arguments))
+        return asked[-1]
+
+    monkeypatch.setattr("c4book.analysis.analyst.Knowledge", remembered)
+    seen = set()
+    for moves in random_games(12, range(18, 26)):
+        position, truth = Position.from_moves(moves), analyst.analyze(moves).best
+        for looks in range(0, 40, 2):
+            column = analyst.move(moves, seed=looks, stop=AfterLooks(looks))
+            known = asked[-1].columns(position)
+            assert known[column].high >= max(bounds.low for bounds in known.values())
+            assert column in truth or not column.proven
+            seen.add(column.proven)
+    assert seen == {True, False}
+
+
+def test_moves_and_reviews_take_columns_from_zero_and_answer_from_one(analyst):
+    assert analyst.move("606060", zero_based=True) == 7
+    assert analyst.review([0, 1, 0], zero_based=True, stop=Stop(0)).moves == "121"
 
 
 @pytest.mark.parametrize("level", ["easy", "medium", "hard", "perfect"])
@@ -238,3 +274,41 @@ def test_a_review_without_time_grades_only_what_is_plain(analyst):
 def test_a_grid_cannot_be_reviewed(analyst):
     with pytest.raises(InputError, match="needs the moves"):
         analyst.review(str(Position.from_moves("445")))
+
+
+@pytest.mark.parametrize(("board", "plies"), [("6x5", range(21, 29)), ("10x6", range(51, 57))])
+def test_other_boards_agree_with_trying_everything(solver, board, plies):
+    games, analyst = random_games(8, plies, board=board), Analyst(solver=solver, board=board)
+    expected = [naive_columns(Position.from_moves(moves, board)) for moves in games]
+    for moves, columns in zip(games, expected, strict=True):
+        analysis = c4book.analyze(Position.from_moves(moves, board), solver=solver)
+        assert (analysis.size, scores(analysis)) == (board, columns)
+        assert analysis.best == analyst.scores(Position.from_moves(moves, board)).best()
+        assert columns[analyst.move(moves) - 1] == analysis.score
+    many = c4book.analyze_many(games, board=board, solver=solver).columns.tolist()
+    assert many == [[-128 if score is None else score for score in columns] for columns in expected]
+
+
+def test_a_small_board_is_reviewed_from_its_first_move(solver):
+    review = Analyst(solver=solver, board="5x4").review("1312131")
+    assert (review.size, review.complete, review.winner) == ("5x4", True, Colour.RED)
+    assert review.grades[0].before.score == 0  # as published
+    assert (review.grades[5].after.score, review.grades[5].better) == (-7, [1])
+
+
+def test_a_book_brings_its_board_and_the_shipped_one_serves_only_its_own(solver):
+    assert Analyst(solver=solver, board="8x7").book is None
+    with pytest.raises(InputError, match="book for the 7x6 board, not for 8x7"):
+        Analyst(proven_book(), solver, "8x7")
+
+
+def test_on_a_large_board_the_perfect_level_falls_back_on_the_estimate_unasked(solver, monkeypatch):
+    monkeypatch.setattr("c4book.analysis.analyst._LARGE_BOARD_SECONDS", 0.2)
+    column = Analyst(solver=solver, board="10x6").move("")
+    assert (column in range(3, 9), column.proven) == (True, False)
+
+
+def test_discs_are_counted_in_words_on_any_board():
+    start = Position.empty("10x6")
+    said = [in_words(Bounds(score, score), start, Colour.RED).split()[3] for score in (20, 19, 18, 10, 9, 8, 7)]
+    assert said == ["11th", "12th", "13th", "21st", "22nd", "23rd", "24th"]

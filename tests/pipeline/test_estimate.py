@@ -1,43 +1,40 @@
+from itertools import product
+
 import pytest
 
 from c4book.analysis import Analyst
 from c4book.analysis.estimate import FORCED, deepen, estimate
-from c4solver import Position, SearchStoppedError, Stop
-from random_games import naive_cells, random_games
-
-LINES = [
-    [(row + step * down, column + step * right) for step in range(4)]
-    for row in range(6)
-    for column in range(7)
-    for down, right in ((0, 1), (1, 0), (1, 1), (-1, 1))
-    if 0 <= row + 3 * down < 6 and column + 3 * right < 7
-]
+from c4solver import Geometry, Position, SearchStoppedError, Stop
+from random_games import random_games
 
 
-def pattern_score(moves, me):
-    cells, score = naive_cells(moves), 0
-    for line in LINES:
-        held = [cells[row][column] for row, column in line]
-        score += {(3, 0): 50, (0, 3): -80, (2, 0): 8, (0, 2): -9}.get((held.count(me), held.count(3 - me)), 0)
+def pattern_score(position, me):
+    cells, score = position.rows(), 0
+    height, width, them = len(cells), len(cells[0]), "xo".replace(me, "")
+    for row, column, (down, right) in product(range(height), range(width), ((0, 1), (1, 0), (1, 1), (-1, 1))):
+        if 0 <= row + 3 * down < height and column + 3 * right < width:
+            held = [cells[row + step * down][column + step * right] for step in range(4)]
+            score += {(3, 0): 50, (0, 3): -80, (2, 0): 8, (0, 2): -9}.get((held.count(me), held.count(them)), 0)
     for row in cells:
-        score += sum((3 - abs(column - 3)) * (1 if disc == me else -1) for column, disc in enumerate(row) if disc)
+        score += sum(min(x, width - 1 - x) * {me: 1, them: -1, ".": 0}[disc] for x, disc in enumerate(row))
     return score
 
 
-def minimax(moves, depth, me):
-    position, my_turn = Position.from_moves(moves), len(moves) % 2 + 1 == me
+def minimax(position, depth, me):
+    my_turn = "xo"[position.ply % 2] == me
     if position.finished:
-        return (len(moves) - FORCED if my_turn else FORCED - len(moves)) * position.won
+        return (position.ply - FORCED if my_turn else FORCED - position.ply) * position.won
     if not depth:
-        return pattern_score(moves, me)
-    return (max if my_turn else min)(minimax(f"{moves}{column}", depth - 1, me) for column in position.legal_columns)
+        return pattern_score(position, me)
+    return (max if my_turn else min)(minimax(position.play(column), depth - 1, me) for column in position.legal_columns)
 
 
-@pytest.mark.parametrize("depth", [1, 2, 3])
-def test_the_estimate_is_minimax_over_the_pattern_score(depth):
-    for moves in random_games(24, range(42), seed=depth):
-        position = Position.from_moves(moves)
-        expected = {c: minimax(f"{moves}{c}", depth - 1, len(moves) % 2 + 1) for c in position.legal_columns}
+@pytest.mark.parametrize(("board", "depth"), [("7x6", 1), ("7x6", 2), ("7x6", 3), ("5x4", 3), ("10x6", 2)])
+def test_the_estimate_is_minimax_over_the_pattern_score(board, depth):
+    for moves in random_games(24, range(Geometry.of(board).cell_count), depth, board):
+        position = Position.from_moves(moves, board)
+        me = "xo"[position.ply % 2]
+        expected = {column: minimax(position.play(column), depth - 1, me) for column in position.legal_columns}
         assert estimate(position, depth).values == expected
 
 

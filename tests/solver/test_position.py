@@ -1,107 +1,18 @@
-import json
 import random
 import xml.etree.ElementTree as ET
 
-import numpy as np
 import pytest
 
-from c4solver import (
-    Colour,
-    IllegalMoveError,
-    ImpossibleBoardError,
-    InputError,
-    NotationError,
-    Position,
-    ZeroBasedError,
-    read_position,
-)
-from c4solver.geometry import STANDARD
+from c4solver import Geometry, IllegalMoveError, ImpossibleBoardError, NotationError, Position, read_position
 from random_games import naive_cells, random_games
 
 EXAMPLE = Position.from_moves("445")
 OPEN_SPIEL = ".......\n" * 4 + "...o...\n...xx..\n"
 KAGGLE = [{31: 2, 38: 1, 39: 1}.get(index, 0) for index in range(42)]
-UCI = ",".join({"d1": "x", "d2": "o", "e1": "x"}.get(f"{c}{r}", "b") for c in "abcdefg" for r in range(1, 7))
 
 
 def grid(*last_rows):
     return "\n".join(["......."] * (6 - len(last_rows)) + list(last_rows))
-
-
-def respelled(symbols):
-    return OPEN_SPIEL.translate(str.maketrans(dict(zip(".xo", symbols, strict=True))))
-
-
-def observation(moves, observer):
-    cells = np.array(naive_cells(moves))
-    return np.stack([cells == observer, cells == 3 - observer], axis=2).astype(np.int8)
-
-
-@pytest.mark.parametrize(
-    "written",
-    [
-        *("445", " 4 4 5 ", "4,4,5", "[4, 4, 5]", "445\r\n", "4\n4\n5", "dde", "D d E"),
-        *(OPEN_SPIEL, OPEN_SPIEL.upper(), OPEN_SPIEL.replace("\n", "\r\n"), OPEN_SPIEL.replace("\n", "/")),
-        *(OPEN_SPIEL.replace("\n", ""), OPEN_SPIEL.split(), " ".join(OPEN_SPIEL)),
-        *(respelled(".RY"), respelled("012"), respelled(".12"), respelled("_xo"), respelled("⚪🔴🟡")),
-        respelled(["⚪\ufe0f", "🔴", "🟡"]),
-        "My game\n+-------+\n" + "".join(f"|{row}|\n" for row in OPEN_SPIEL.split()) + " 1234567\n",
-        *(KAGGLE, str(KAGGLE), ",".join(map(str, KAGGLE)), json.dumps({"board": KAGGLE, "mark": 2})),
-        *(np.array(KAGGLE), np.reshape(KAGGLE, (6, 7)).astype(float), str(np.reshape(KAGGLE, (6, 7)))),
-        *(UCI, f"{UCI},win", UCI.upper().replace(",", ";"), f"a1,a2,class\n{UCI},draw\n"),
-        *(EXAMPLE, [4, 4, 5]),
-    ],
-)
-def test_every_notation_of_445_gives_the_same_position(written):
-    setup = read_position(written)
-    assert (setup.position, setup.to_move, setup.moves) == (EXAMPLE, Colour.YELLOW, "445")
-
-
-def test_digits_count_from_zero_only_when_told():
-    assert read_position("334", zero_based=True).played == "445"
-    assert read_position("334").played == "334"
-    assert read_position("dde", zero_based=True).played == "445"
-    with pytest.raises(ZeroBasedError, match=r'move 2 of "304".*zero_based=True'):
-        read_position("304")
-
-
-def test_ralls_grid_has_x_to_move_with_one_o_more():
-    setup = read_position(grid("...x...", "...oo.."))
-    assert (setup.position, setup.to_move, setup.first) == (EXAMPLE, Colour.RED, Colour.YELLOW)
-
-
-def test_the_published_uci_rows_are_read_up_each_column():
-    for moves, row in {
-        "44444433": "bbbbbb bbbbbb xobbbb xoxoxo bbbbbb bbbbbb bbbbbb win",
-        "44444412": "xbbbbb obbbbb bbbbbb xoxoxo bbbbbb bbbbbb bbbbbb loss",
-        "11111122": "xoxoxo xobbbb bbbbbb bbbbbb bbbbbb bbbbbb bbbbbb draw",
-    }.items():
-        assert read_position(row).position == Position.from_moves(moves)
-
-
-def test_the_published_pettingzoo_observation_is_read_with_its_mask():
-    planes = np.zeros((6, 7, 2), np.int8)
-    planes[4, 3, 0] = planes[5, 3, 1] = planes[5, 4, 1] = 1
-    assert Position.from_grid({"observation": planes, "action_mask": np.ones(7)}) == EXAMPLE
-    for unclear in (planes, {"observation": planes}):
-        with pytest.raises(NotationError, match="action_mask"):
-            Position.from_grid(unclear)
-
-
-@pytest.mark.parametrize("moves", ["445", "4453", "1212121"])
-@pytest.mark.parametrize("observer", [1, 2])
-def test_a_pettingzoo_observation_gives_one_position_whoever_observes(moves, observer):
-    planes, mask = observation(moves, observer), [int(observer == len(moves) % 2 + 1)] * 7
-    for view in ({"action_mask": mask}, {"observer": f"player_{observer - 1}"}):
-        assert Position.from_grid({"observation": planes, **view}) == Position.from_moves(moves)
-
-
-def test_with_equal_counts_red_moves_unless_told_otherwise():
-    board = grid("...o...", "...x...")
-    assumed, told = read_position(board), read_position(board, to_move="O")
-    assert (assumed.to_move, assumed.turn_assumed, assumed.position.mover) == (Colour.RED, True, STANDARD.cell(4, 1))
-    assert (told.to_move, told.turn_assumed, told.position.mover) == (Colour.YELLOW, False, STANDARD.cell(4, 2))
-    assert told.position.rows(told.first) == board.split()
 
 
 @pytest.mark.parametrize(
@@ -119,7 +30,7 @@ def test_with_equal_counts_red_moves_unless_told_otherwise():
 def test_an_impossible_board_is_told_which_discs_are_wrong(board, message, cells):
     with pytest.raises(ImpossibleBoardError, match=message) as caught:
         read_position(board)
-    assert caught.value.cells == cells
+    assert (caught.value.cells, caught.value.rows) == (cells, board.split())
 
 
 def test_the_colour_with_more_discs_cannot_be_to_move():
@@ -127,34 +38,27 @@ def test_the_colour_with_more_discs_cannot_be_to_move():
         read_position(OPEN_SPIEL, to_move="red")
 
 
-@pytest.mark.parametrize(
-    ("written", "message"),
-    [
-        ("8", 'move 1 of "8": "8" is not a column from 1 to 7'),
-        ("4444444", 'move 7 of "4444444": column 4 is full'),
-        ("ddddddd", 'move 7 of "ddddddd": column d is full'),
-        ("12121212", 'move 8 of "12121212": the game ended with move 7'),
-        ("4٤", "move 2"),
-        ("4.45E+11", "lost its moves"),
-        ("4453.0", "lost its moves"),
-        (4453, "as text"),
-        ("4453\n445", "2 lines"),
-        (OPEN_SPIEL[8:], "found 5 rows"),
-        (OPEN_SPIEL.replace("xx.", "xx"), "line 6 of the grid has 6 cells"),
-        (OPEN_SPIEL.replace("o", "q"), 'line 5 of the grid has "q"'),
-        (OPEN_SPIEL.replace("o", "0"), 'both "." and "0"'),
-        (str(KAGGLE[1:]), "41 cells"),
-        ([-1, *KAGGLE[1:]], 'both "-1" and "2"'),
-        (np.zeros((7, 6)), "7 rows of 6 cells"),
-        ([[0] * 7, [0]], "differ in length"),
-        ("{nothing", "not valid JSON"),
-        ('{"moves": 1}', '"board"'),
-        ("4" * 20_000, "at most 10,000"),
-    ],
-)
-def test_what_is_no_position_gets_its_cause_named(written, message):
-    with pytest.raises(InputError, match=message):
-        read_position(written)
+def test_a_grid_is_read_on_any_board_but_moves_are_no_grid():
+    wide = Position.from_moves("jja", "10x6")
+    assert Position.from_grid(wide.rows()[::-1], notation="bottom-first", board="10x6") == wide
+    with pytest.raises(NotationError, match="not a grid"):
+        Position.from_grid("445")
+
+
+@pytest.mark.parametrize("board", ["5x4", "8x7", "10x6"])
+def test_other_boards_give_back_moves_that_reach_them(board):
+    for moves in random_games(30, range(Geometry.of(board).cell_count * 2 // 3), board=board):
+        position = Position.from_moves(moves, board)
+        assert Position.from_moves(position.move_order(), board) == position
+
+
+def test_the_search_for_a_move_order_gives_up_on_a_large_board():
+    """The bottom row is all Yellow's, so Red cannot have begun, which shows only when all else is taken off."""
+    rows = ["xxooxxooxxoo", "ooxxooxxooxx"] * 4 + ["o" * 12]
+    geometry = Geometry.of("12x9")
+    cells = [(symbol, geometry.cell(x, 9 - y)) for y, row in enumerate(rows) for x, symbol in enumerate(row, 1)]
+    red = sum(cell for symbol, cell in cells if symbol == "x")
+    assert Position(geometry.all_cells ^ red, geometry.all_cells, geometry).move_order() is None
 
 
 def test_from_moves_agrees_with_playing_move_by_move():

@@ -111,11 +111,11 @@ class Knowledge:
 
 def unbeaten(columns: dict[int, Bounds]) -> list[int]:
     """The columns that are proven to score as much as any other can."""
-    return [
-        column
-        for column, own in columns.items()
-        if all(own.low >= rival.high for other, rival in columns.items() if other != column)
-    ]
+    assured = max([own.low for own in columns.values()], default=0)
+    may_score_more = [column for column, own in columns.items() if own.high > assured]
+    if len(may_score_more) > 1:
+        return []
+    return [column for column in may_score_more or columns if columns[column].low == assured]
 
 
 def keeping_outcome(columns: dict[int, Bounds], value: Bounds) -> list[int]:

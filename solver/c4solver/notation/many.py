@@ -57,7 +57,8 @@ def read_many(
     first, second, plain, began = _all_at_once(given, hints) or (nothing, nothing, nothing != 0, None)
     lead = np.bitwise_count(first).astype(np.int8) - np.bitwise_count(second).astype(np.int8)
     first_moves = np.where(lead == 0, colour is not Colour.YELLOW if began is None else began, lead < 0)
-    mover, discs = np.where(first_moves, first, second), first | second
+    discs: Bitboards = first | second
+    mover = np.where(first_moves, first, second)
     found = PositionArrays(mover, discs, {}, (lead == 0) & (began is None and colour is None))
     fours = bitboard.fours(geometry, first) | bitboard.fours(geometry, second)
     plain = plain & (abs(lead) <= 1) & ((legality.floating(geometry, discs) | fours) == 0)
@@ -115,7 +116,7 @@ def _games(texts: Sequence[str], hints: Hints) -> _Sides:
     for ply, moves in enumerate(codes.T):
         discs = sides[0] | sides[1]
         sides[ply % 2] |= (discs + bottom_cells[moves]) & ~discs
-    return _Sides(*sides, np.bitwise_count((sides[0] | sides[1]) & geometry.all_cells) == lengths, True)
+    return _Sides(sides[0], sides[1], np.bitwise_count((sides[0] | sides[1]) & geometry.all_cells) == lengths, True)
 
 
 def _grids(cells: NDArray[Any], hints: Hints) -> _Sides | None:
@@ -139,7 +140,7 @@ def _sides(first: Flags, second: Flags, known: Flags, geometry: Geometry, notati
     # Sums of distinct powers of two below 2**53 are exact in floats, whose matrix product is much the fastest.
     bits = np.array(cell_order(geometry, notation), np.float64 if geometry.key_bits <= 53 else geometry.dtype)
     first, second, known = (flags.reshape(len(known), len(bits)) for flags in (first, second, known))
-    understood = np.ones(len(known), np.bool_) if known.all() else known.all(axis=1)
+    understood = np.ones(len(known), np.bool_) if known.all() else np.asarray(known.all(axis=1))
     return _Sides((first @ bits).astype(geometry.dtype), (second @ bits).astype(geometry.dtype), understood, None)
 
 
