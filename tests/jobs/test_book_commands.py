@@ -8,8 +8,11 @@ import time
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from c4book.checks import sample
 from c4book.exports.formats import FORMATS
+from c4jobs.main import app
 from c4solver import Position
 from toy_books import ROOT, book_of, proven, save
 from toy_builds import build_here
@@ -66,6 +69,13 @@ def test_check_exits_1_on_a_fault(c4book, forged):
     done = c4book("check", forged, "--sample", 0)
     assert done.returncode == 1
     assert "FAILED values" in done.stdout
+
+
+def test_check_exits_3_if_it_could_confirm_no_searched_value(build, monkeypatch):
+    monkeypatch.setattr(sample, "_SECONDS", 0)
+    done = CliRunner().invoke(app, ["check", str(build), "--memory", "16MB"])
+    assert done.exit_code == 3
+    assert done.stdout.splitlines()[-1].startswith("Inconclusive: no searched value")
 
 
 def test_query_prints_a_table_with_boards(c4book, build):

@@ -11,7 +11,7 @@ from c4book.checks import sample
 from c4solver import InputError, Position, bitboard
 from c4solver.geometry import STANDARD
 from toy_books import DRAWN_GAME, ROOT, book_of, games, proven, proven_book, save
-from toy_builds import build_here
+from toy_builds import TOYS, build_here
 
 DEPTH = len(ROOT) + 3
 
@@ -87,11 +87,39 @@ def test_a_consistent_book_must_still_have_the_published_counts(failures_of):
     assert failures_of(book(true | {"1": 3}), "", 1) == {"published counts": "ply 1 has score sum 3, not 2"}
 
 
-def test_a_sample_that_runs_out_of_time_claims_nothing(tmp_path, monkeypatch):
+def test_a_check_that_confirms_no_searched_value_is_inconclusive(tmp_path, monkeypatch):
     monkeypatch.setattr(sample, "_SECONDS", 0)
-    report = check(save(proven_book(), tmp_path / "book.c4b"), memory="16MB")
+    report = check(path := save(proven_book(), tmp_path / "book.c4b"), memory="16MB")
+    assert (report.inconclusive, report.passed) == (True, False)
     assert "sample" not in [finding.name for finding in report.findings]
     assert any("were not proved again" in gap for gap in report.not_covered)
+    assert check(path, sample=0, memory="16MB").passed
+    assert check(path, sample=1, memory="16MB").passed
+
+
+def test_published_counts_or_a_book_without_searched_values_need_no_sample(tmp_path, monkeypatch):
+    monkeypatch.setattr(sample, "_SECONDS", 0)
+    assert check(save(book_of({Position.empty().key: 1}, "", 0), tmp_path / "empty.c4b"), memory="16MB").passed
+    assert check(save(proven_book(DRAWN_GAME[:40], 2), tmp_path / "full.c4b"), memory="16MB").passed
+
+
+@pytest.mark.parametrize("board", ["6x5", "8x7", "10x6"])
+def test_a_build_of_any_board_passes_and_a_changed_value_fails(tmp_path, board):
+    root = TOYS[board]["root"]
+    depth = len(root) + 2
+    report = check(build_here(tmp_path / "build", **TOYS[board] | {"depth": depth}).folder, sample=5, memory="16MB")
+    assert report.passed
+    assert [finding.name for finding in report.findings] == ["checksums", "rows", "completeness", "values", "sample"]
+    scores, key = proven(root, depth, board=board), Position.from_moves(root, board).key
+    forged = book_of(scores | {key: scores[key] - 1}, root, depth, board=board)
+    named = failures(save(forged, tmp_path / "forged.c4b"))["values"].split('"')[1]
+    assert Position.from_moves(named, board).key == key
+
+
+def test_the_counts_of_7x6_are_not_held_against_another_board(tmp_path):
+    report = check(save(book_of(proven("", 2, board="5x4"), "", 2, board="5x4"), tmp_path / "book"), memory="16MB")
+    assert report.passed
+    assert "none for the 5x4 board" in report.not_covered[0]
 
 
 def test_a_damaged_book_fails_and_a_wrong_path_is_bad_input(tmp_path):

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import json
 import sqlite3
 import struct
@@ -13,16 +14,27 @@ from c4book.exports import bitbully, pons, steininger
 from c4book.exports.formats import ExportError
 from c4book.files import OutputError
 from c4solver import InputError, Outcome, Position, bitboard
-from c4solver.geometry import STANDARD
+from c4solver.geometry import STANDARD, Geometry
 from c4solver.scores import win_now
 from toy_books import DRAWN_GAME, ROOT, book_of, games, made_up, proven, proven_book, save
+from toy_builds import TOYS
 
 DEPTH = len(ROOT) + 3
 
 
-def code(moves):
-    position = Position.from_moves(moves)
-    return np.array([bitboard.encode(STANDARD, position.mover, position.discs)])
+def code(moves, geometry=STANDARD):
+    return code_of(Position.from_moves(moves, geometry))
+
+
+def code_of(position):
+    return np.array([bitboard.encode(position.geometry, position.mover, position.discs)], position.geometry.dtype)
+
+
+def toy(board, plies=2):
+    """A late opening on this board, how deep a small book under it goes, and that book."""
+    root = TOYS[board]["root"]
+    depth = len(root) + plies
+    return root, depth, book_of(proven(root, depth, board=board), root, depth, board=board)
 
 
 def read_table(path, format):
@@ -38,7 +50,7 @@ def read_table(path, format):
             return [json.loads(line) for line in file]
         numeric = ("ply", "key", "score")
         return [
-            {name: (int(text) if name.startswith(numeric) else text) if text else None for name, text in row.items()}
+            {name: (int(text, 0) if name.startswith(numeric) else text) if text else None for name, text in row.items()}
             for row in csv.DictReader(file)
         ]
 
@@ -62,6 +74,65 @@ def test_a_plain_table_says_what_the_solver_says_of_its_moves(tmp_path, solver, 
         assert (row["best"] or "") == "".join(str(c) for c in STANDARD.columns if expected[c - 1] == row[name])
 
 
+@pytest.mark.parametrize("board", ["6x5", "8x7", "10x6"])
+@pytest.mark.parametrize("format", ["csv", "jsonl", "parquet", "sqlite"])
+def test_a_plain_table_follows_its_books_board(tmp_path, solver, format, board):
+    (root, depth, book), geometry = toy(board), Geometry.of(board)
+    export_book(format, tmp_path / "out", book)
+    rows, scores = read_table(tmp_path / "out", format), proven(root, depth, board=board)
+    assert len(rows) == len(scores)
+    for row in rows:
+        position, key = Position.from_moves(row["moves"], board), row["key"]
+        key = int.from_bytes(key) if isinstance(key, bytes) else int(key, 16) if isinstance(key, str) else key
+        assert (key, row["score"]) == (position.key, scores[position.key])
+        columns = solver.columns(position) if position.ply < depth else [None] * geometry.width
+        expected = [bounds and bounds.score for bounds in columns]
+        assert [row[f"score_{column}"] for column in geometry.columns] == expected
+        best = [symbol for symbol, score in zip(geometry.symbols, expected, strict=True) if score == row["score"]]
+        assert list(row["best"] or "") == best
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "sqlite", "rall", "steininger"])
+def test_a_name_that_ends_in_gz_gets_the_same_bytes_gzipped(tmp_path, format):
+    for name in ("out", "out.GZ"):
+        export_book(format, tmp_path / name, proven_book())
+    assert gzip.decompress((tmp_path / "out.GZ").read_bytes()) == (tmp_path / "out").read_bytes()
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize(
+    ("format", "name", "message"),
+    [
+        ("csv", "x.parquet", r"ending \.parquet promises: end it in \.csv"),
+        ("csv", "x.jsonl.gz", r"ending \.jsonl promises"),
+        ("csv", "x.csv.zip", r"ending \.zip promises"),
+        ("csv", "x.TSV", r"ending \.tsv promises"),
+        ("parquet", "x.csv", r"end it in \.parquet"),
+        ("parquet", "x.parquet.gz", "compressed already"),
+        ("rall", "x.c4b", "the other program expects"),
+    ],
+)
+def test_an_ending_that_promises_another_format_is_refused(tmp_path, format, name, message):
+    with pytest.raises(OutputError, match=message):
+        export_book(format, tmp_path / name, proven_book())
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl"])
+def test_a_position_that_no_game_reaches_ends_an_export(tmp_path, format):
+    second_below_first = Position(STANDARD.cell(1, 2), STANDARD.cell(1, 1) | STANDARD.cell(1, 2))
+    with pytest.raises(ExportError, match="no game reaches"):
+        export_book(format, tmp_path / "out", book_of({second_below_first.key: 0}, "", 2))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_book_is_cut_down_to_the_bytes_of_a_smaller_one(tmp_path):
+    root, depth = f"{ROOT}1", DEPTH - 1
+    written = export_book("c4b", tmp_path / "out.c4b", proven_book(), depth=depth, root=root, exact=False)
+    expected = save(book_of(proven(root, depth), root, depth, exact=False), tmp_path / "expected")
+    assert ((tmp_path / "out.c4b").read_bytes(), written.records) == (expected.read_bytes(), len(proven(root, depth)))
+
+
 def test_depth_cuts_an_export_short_and_keeps_its_column_scores(tmp_path):
     export_book("jsonl", tmp_path / "out", book_of(made_up("", 3), "", 3), depth=1)
     rows = read_table(tmp_path / "out", "jsonl")
@@ -70,14 +141,16 @@ def test_depth_cuts_an_export_short_and_keeps_its_column_scores(tmp_path):
 
 
 def pons_key(position):
+    geometry = position.geometry
+
     def spelled(columns):
         digits = ""
         for column in columns:
-            cells = [STANDARD.cell(column, row) for row in STANDARD.rows if position.discs & STANDARD.cell(column, row)]
+            cells = [geometry.cell(column, row) for row in geometry.rows if position.discs & geometry.cell(column, row)]
             digits += "".join("1" if position.mover & bit else "2" for bit in cells) + "0"
         return int(digits, 3)
 
-    return min(spelled(STANDARD.columns), spelled(reversed(STANDARD.columns))) // 3
+    return min(spelled(geometry.columns), spelled(reversed(geometry.columns))) // 3
 
 
 def pons_score(data, position):
@@ -86,12 +159,13 @@ def pons_score(data, position):
     assert len(data) == 6 + size * (width + 1)
     stored = int.from_bytes(data[6 + key % size * width :][:width], "little")
     value = data[6 + size * width + key % size]
-    return value - 19 if value and stored == key % 256**width else None
+    min_score = int(-(data[0] * data[1]) / 2) + 3
+    return value + min_score - 1 if value and stored == key % 256**width else None
 
 
 @pytest.mark.parametrize(("moves", "key"), [("", 0), ("4", 54), ("4453", 2610), ("226744515337", 283469012)])
 def test_pons_keys_are_the_published_ones(moves, key):
-    assert pons.pons_keys(code(moves)).tolist() == [key]
+    assert pons.pons_keys(STANDARD, code(moves)).tolist() == [key]
 
 
 @pytest.mark.parametrize(("root", "key_bytes"), [("44", 1), (ROOT, 2), (DRAWN_GAME[:25], 4)])
@@ -105,13 +179,24 @@ def test_pons_finds_every_position_and_no_other(tmp_path, root, key_bytes):
         assert pons_score(data, position) == values.get(position.key)
 
 
+@pytest.mark.parametrize(("board", "root"), [("6x5", "3"), ("5x5", "33"), ("8x7", "88888887"), ("9x6", "19")])
+def test_pons_finds_the_positions_of_other_boards(tmp_path, board, root):
+    depth, geometry = len(root) + 2, Geometry.of(board)
+    values = {position.key: position.key % 19 - 9 for position in games(root, depth, board=board)}
+    export_book("pons", tmp_path / "out", book_of(values, root, depth, board=board))
+    data = memoryview((tmp_path / "out").read_bytes())
+    assert list(data[:3]) == [geometry.width, geometry.height, depth]
+    for position in games(root[:-1], depth - 1, board=board) | games(root, depth, board=board):
+        assert pons_score(data, position) == values.get(position.key)
+
+
 def test_a_crowded_pons_table_keeps_the_deeper_position_and_then_the_smaller_key(tmp_path, monkeypatch):
     monkeypatch.setattr(pons, "SIZES", {21: 53, 22: 101})
     scores = proven(ROOT, DEPTH)
     positions = [Position.from_key(key) for key in scores]
     needed = [p for p in positions if scores[p.key] not in (win_now(STANDARD, p.ply), -win_now(STANDARD, p.ply + 1))]
     kept = {pons_key(p) % 101: p for p in sorted(needed, key=lambda p: (p.ply, -pons_key(p)))}
-    monkeypatch.setattr(pons, "_key_bytes", lambda size, depth: 4)
+    monkeypatch.setattr(pons, "_key_bytes", lambda size, selection: 4)
     written = export_book("pons", tmp_path / "out", proven_book())
     data = (tmp_path / "out").read_bytes()
     assert len(kept) < len(needed) < len(positions)
@@ -156,14 +241,11 @@ def test_rall_records_are_the_published_ones(tmp_path):
 
 def is_dead(position, column, row):
     """c4's rule, cell by cell."""
+    geometry = position.geometry
 
     def ray(across, up):
-        cells = [(column + n * across, row + n * up) for n in range(1, STANDARD.width)]
-        bits = [
-            STANDARD.cell(*place)
-            for place in cells
-            if 1 <= place[0] <= STANDARD.width and 1 <= place[1] <= STANDARD.height
-        ]
+        cells = [(column + n * across, row + n * up) for n in range(1, 4)]
+        bits = [geometry.cell(*place) for place in cells if place[0] in geometry.columns and place[1] in geometry.rows]
         return "".join("." if not position.discs & bit else "x" if position.mover & bit else "o" for bit in bits)
 
     lines = [(ray(across, up), ray(-across, -up)) for across, up in ((0, 1), (1, 0), (1, 1), (1, -1))]
@@ -175,14 +257,18 @@ def is_dead(position, column, row):
     )
 
 
-def test_dead_discs_are_those_of_the_rule_applied_cell_by_cell():
-    positions = [*games(ROOT, DEPTH), *games(DRAWN_GAME[:27], 30), *games("211123", 8)]
+@pytest.mark.parametrize(
+    ("board", "root"),
+    [("7x6", ROOT), ("7x6", DRAWN_GAME[:27]), ("7x6", "211123"), ("6x5", "211123"), ("8x7", "788876")],
+)
+def test_dead_discs_are_those_of_the_rule_applied_cell_by_cell(board, root):
+    positions, geometry = games(root, len(root) + 3, board=board), Geometry.of(board)
     expected = [
-        sum(STANDARD.cell(*place) for place in STANDARD.cells_of(p.discs) if is_dead(p, *place)) for p in positions
+        sum(geometry.cell(*place) for place in geometry.cells_of(p.discs) if is_dead(p, *place)) for p in positions
     ]
-    mover, discs = np.array([(position.mover, position.discs) for position in positions]).T
+    mover, discs = np.array([(position.mover, position.discs) for position in positions], geometry.dtype).T
     assert any(expected)
-    assert steininger.dead_discs(mover, discs).tolist() == expected
+    assert steininger.dead_discs(geometry, mover, discs).tolist() == expected
 
 
 def test_steininger_hashes_are_the_published_ones():
@@ -193,24 +279,33 @@ def test_steininger_hashes_are_the_published_ones():
         "45": 4432681009281,
         "21112333": 4432676946827,
     }
-    assert {moves: steininger.hashes_of(code(moves))[0][0] for moves in hashes} == hashes
+    assert {moves: steininger.hashes_of(STANDARD, code(moves))[0][0] for moves in hashes} == hashes
 
 
-@pytest.mark.parametrize(("root", "plies"), [(ROOT, 3), (DRAWN_GAME[:27], 6)])
-def test_a_steininger_row_gives_a_best_move_from_either_side_and_stops_one_ply_short(tmp_path, solver, root, plies):
-    export_book("steininger", tmp_path / "out", proven_book(root, plies))
+def test_steininger_hashes_on_8x7_are_those_in_the_book_that_comes_with_c4():
+    geometry = Geometry.of("8x7")
+    hashes = {"111111": 72340172838076757, "111888": 720858519179428109, "811185": 504685741360611594}
+    assert {moves: steininger.hashes_of(geometry, code(moves, geometry))[0][0] for moves in hashes} == hashes
+
+
+@pytest.mark.parametrize(
+    ("board", "root", "plies"),
+    [("7x6", ROOT, 3), ("7x6", DRAWN_GAME[:27], 6), *((board, TOYS[board]["root"], 2) for board in ("6x5", "8x7"))],
+)
+def test_steininger_rows_give_a_best_move_from_either_side_deepest_first(tmp_path, solver, board, root, plies):
+    depth, geometry = len(root) + plies, Geometry.of(board)
+    export_book("steininger", tmp_path / "out", book_of(proven(root, depth, board=board), root, depth, board=board))
     header, *lines, end = (tmp_path / "out").read_text().split("\n")
     rows = {hash: (move, score) for hash, move, score in (map(int, line.split(",")) for line in lines)}
     assert (header, end, len(rows)) == ("hash,move,score", "", len(lines))
-    used = set()
-    for position in [side for p in games(root, len(root) + plies - 1) for side in (p, p.mirror())]:
-        (hash,), (mirrored,) = steininger.hashes_of(
-            np.array([bitboard.encode(STANDARD, position.mover, position.discs)])
-        )
+    ply_of = {}
+    for position in [side for p in games(root, depth - 1, board=board) for side in (p, p.mirror())]:
+        (hash,), (mirrored,) = steininger.hashes_of(geometry, code_of(position))
         move, score = rows[hash]
-        assert solver.score(position) == solver.columns(position)[6 - move if mirrored else move].score == score
-        used.add(hash)
-    assert used == set(rows)
+        move = geometry.width - 1 - move if mirrored else move
+        assert solver.score(position) == solver.columns(position)[move].score == score
+        ply_of[hash] = position.ply
+    assert [ply_of[hash] for hash in rows] == sorted(ply_of.values(), reverse=True)
 
 
 def test_uci_rows_are_the_published_ones_and_leave_out_threats(tmp_path):
@@ -244,6 +339,21 @@ def test_an_export_that_would_be_misread_is_refused(tmp_path, format, root, book
     with pytest.raises(ExportError, match=message):
         export_book(format, tmp_path / "out", book_of({}, root, book_depth, exact), depth=depth)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("format", "board", "message"),
+    [
+        *((format, "6x5", f"{format} is only for the 7x6 board.* for 6x5") for format in ("rall", "uci", "bitbully-8")),
+        ("pons", "10x4", "up to 9 columns"),
+        ("pons", "8x8", "at most 64"),
+        ("steininger", "10x6", "at most 64"),
+        ("steininger", "6x5", "`c4book build --depth 1 --exact --board 6x5`"),
+    ],
+)
+def test_a_board_that_a_format_cannot_hold_is_refused_by_name(tmp_path, format, board, message):
+    with pytest.raises(ExportError, match=message):
+        export_book(format, tmp_path / "out", book_of({}, "", 0, board=board))
 
 
 def test_an_unknown_format_is_answered_with_the_known_ones(tmp_path):

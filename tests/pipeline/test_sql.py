@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 
@@ -7,11 +8,12 @@ import pytest
 from c4book import check, connect
 from c4book.builds.errors import DamagedBuildError, NotABuildError
 from c4book.files import OutputError
-from c4book.sql.results import QueryError, preview, save
+from c4book.sql.database import QueryError
+from c4book.sql.results import preview, save
 from c4solver import Outcome, Position
 from s3_server import s3_server
 from toy_books import DRAWN_GAME, ROOT, games, proven
-from toy_builds import build_here
+from toy_builds import TOYS, build_here
 
 DEPTH = len(ROOT) + 3
 
@@ -60,6 +62,38 @@ def test_moves_equals_playing_each_column_and_solving(tmp_path, solver, root, de
     assert sorted(rows) == sorted(expected)
 
 
+@pytest.mark.parametrize("board", ["6x5", "8x7", "10x6"])
+def test_views_and_functions_follow_the_builds_board(tmp_path, solver, board):
+    root = TOYS[board]["root"]
+    start, folder = (
+        Position.from_moves(root, board),
+        build_here(tmp_path, **TOYS[board] | {"depth": len(root) + 2}).folder,
+    )
+    with connect(folder) as database:
+        moves = """select m.col, m.score, p.score, board(m.next_key) from moves m
+                   left join positions p on p.key = m.next_key where m.key = key(?) order by 1"""
+        rows = database.execute(moves, [root]).fetchall()
+        shown = preview(database, f"select key('{root}'), board('{root}')", 1).rows[0]
+    assert (int(shown[0], 10 if board == "6x5" else 16), shown[1]) == (start.key, str(start))
+    assert [row[0] for row in rows] == start.legal_columns
+    for column, score, next_score, drawn in rows:
+        child = start.play(column)
+        assert score == solver.columns(start)[column - 1].score
+        assert (next_score, drawn) == (
+            (None, None) if child.finished else (-score, str(Position.from_key(child.key, board)))
+        )
+
+
+def test_pivot_makes_a_column_for_each_value(database, tmp_path):
+    sql = "pivot positions on outcome using count(*) group by ply order by ply"
+    results = [(Position.from_key(key).ply, Outcome.of(score)) for key, score in proven(ROOT, DEPTH).items()]
+    last = (str(DEPTH), *(str(results.count((DEPTH, outcome))) for outcome in ("draw", "loss", "win")))
+    shown = preview(database, sql, 10)
+    assert (shown.names, shown.rows[-1]) == (["ply", "draw", "loss", "win"], last)
+    assert save(database, f"select 1; from ({sql})", tmp_path / "out.csv.gz") == 4
+    assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()).decode().splitlines()[-1] == ",".join(last)
+
+
 def test_key_is_the_key_of_any_move_string(database):
     lines = ["", "1212121", DRAWN_GAME, *games("", 3).values()]
     keys = database.execute("select key(unnest(?))", [[*lines, None]]).fetchall()
@@ -83,6 +117,7 @@ def test_board_draws_a_move_string_or_a_key(database):
         ("select scor from positions", "score"),
         (" ", "is empty"),
         ("create table t (n int)", "gives rows"),
+        ("create table t as pivot positions on outcome", "gives rows"),
         ("load json; select 1", "cannot install or load"),
         ("set autoinstall_known_extensions = true; select 1", "locked"),
     ],

@@ -5,6 +5,8 @@ import typer
 from c4jobs.options import Cpus, Memory
 from c4jobs.progress import progress_display
 
+_INCONCLUSIVE = 3
+
 
 def check(
     target: Annotated[
@@ -27,7 +29,7 @@ def check(
 
     Checks checksums, completeness, that each value follows from its children's, and the published counts. Then proves
     a sample of the deepest ply again, by a search without plans or the learned ordering. Says what that does not
-    cover, and exits 1 on a fault.
+    cover. Exits 1 on a fault, and 3 if no searched value could be confirmed in the time.
 
     Example: c4book check outputs/depth-10-wdl
     """
@@ -40,6 +42,9 @@ def check(
     print("\nNot covered:")
     for gap in report.not_covered:
         print(f"- {gap}")
+    if report.inconclusive:
+        print(f"\nInconclusive: no searched value of {report.name} was confirmed. --sample 1 takes the time for one.")
+        raise typer.Exit(_INCONCLUSIVE)
     print(f"\n{report.name} {'passes' if report.passed else 'FAILS'} the check.")
     if not report.passed:
         raise typer.Exit(1)

@@ -14,12 +14,16 @@ def export(
     format: Annotated[
         str, typer.Argument(metavar="FORMAT", help="One of the formats above.", autocompletion=lambda: [*FORMATS])
     ],
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write; gzipped if it ends in .gz.")],
     book: BookFile = None,
     depth: Annotated[
         int | None,
         typer.Option("--depth", min=0, metavar="N", help="Most discs on the board. [default: all that the book has]"),
     ] = None,
+    root: Annotated[
+        str | None, typer.Option("--root", metavar="MOVES", help="Write only what follows these moves.")
+    ] = None,
+    wdl: Annotated[bool, typer.Option("--wdl", "-w", help="Write only win, draw or loss.")] = False,
     force: Force = False,
 ) -> None:
     """Write a book in another solver's format, or as a plain table.
@@ -32,7 +36,8 @@ def export(
     from c4book import Book, export_book
 
     with Book(book) as source, progress_display() as progress:
-        written = export_book(format, out, source, depth=depth, force=force, progress=progress)
+        exact = False if wdl else None
+        written = export_book(format, out, source, depth=depth, root=root, exact=exact, force=force, progress=progress)
     print(f"Wrote {written.records:,} records to {out} ({format_size(out.stat().st_size)}).", file=sys.stderr)
     if written.dropped:
         print(

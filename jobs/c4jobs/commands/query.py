@@ -51,9 +51,10 @@ def query(
 
     Example: c4book query "select outcome, count(*) from positions group by 1"
     """
+    from c4book.datafiles.kinds import ending
     from c4book.sql import results, views
 
-    if output and format and output.suffix.lower() != f".{format}":
+    if output and format and ending(output) != f".{format}":
         raise InputError(f"--format {format} does not fit {output}: leave it out, as the file's ending decides")
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if sql == "-" else sql
     with views.connect(build) as connection:

@@ -11,7 +11,6 @@ from c4book.checks.sample import check_sample
 from c4book.checks.tree import check_tree
 from c4book.progress import Progress, no_progress
 from c4solver import InputError, Solver
-from c4solver.machine import available_cpus
 
 
 def check(
@@ -29,7 +28,6 @@ def check(
     """
     if sample is not None and sample < 0:
         raise InputError(f"a sample cannot have {sample} positions")
-    solver = Solver(memory, plain=True)
     report = Report("The book that ships" if target is None else os.fspath(target))
     try:
         book = _open(target, report, progress)
@@ -40,8 +38,10 @@ def check(
         report.not_covered.append("The positions and their values, until all files are there and sound.")
         return report
     with book:
-        check_published(book, check_tree(book, report, progress), report)
-        check_sample(book, report, solver, sample, seed, cpus or available_cpus(), progress)
+        solver = Solver(memory, plain=True, board=book.geometry)
+        compared = check_published(book, check_tree(book, report, progress), report)
+        sampled = check_sample(book, report, solver, sample, seed, cpus, progress)
+    report.inconclusive = report.passed and not (compared or sampled)
     return report
 
 

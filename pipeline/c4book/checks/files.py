@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from c4book.arrow import outcomes, replay
+from c4book.arrow import keys_of, outcomes, replay
 from c4book.book import ABSENT, Book
 from c4book.builds.errors import UnfinishedBuildError
 from c4book.builds.reader import BOOK, Build, file_name
@@ -12,7 +12,7 @@ from c4book.builds.shards import Shard
 from c4book.checks.report import Faults, Report
 from c4book.progress import Progress
 from c4solver import IllegalMoveError, bitboard
-from c4solver.geometry import STANDARD
+from c4solver.bitboard import Bitboards
 
 
 def check_files(build: Build, report: Report, progress: Progress) -> Book | None:
@@ -45,19 +45,19 @@ def _some(shards: list[Shard], fault: str) -> str:
 
 
 def _check_rows(build: Build, book: Book, report: Report, progress: Progress) -> None:
-    faults, shards, miscounted = Faults(), build.shards(), []
+    faults, shards, miscounted = Faults(book.geometry), build.shards(), []
     listed = np.zeros(book.index.size, np.bool_)
     done, total = 0, build.rows(shards)
     progress("read", done, total)
     for shard, table in zip(shards, build.tables(shards), strict=True):
         if len(table) != build.rows([shard]):
             miscounted.append(shard)
-        keys = table["key"].to_numpy()
+        keys = keys_of(book.geometry, table["key"])
         values = book.lookup(keys)
         same = pc.equal(table["outcome"], outcomes(values))
         same = pc.and_(same, pc.equal(table["score"], values) if book.exact else table["score"].is_null())
         faults.add("rows that differ from the book", keys[(values == ABSENT) | _untrue(same)])
-        faults.add("rows that misdescribe their position", keys[_misdescribed(table, shard)])
+        faults.add("rows that misdescribe their position", keys[_misdescribed(table, keys, shard)])
         listed[book.index.slots(keys[values != ABSENT])] = True
         done += len(table)
         progress("read", done, total)
@@ -72,18 +72,18 @@ def _check_rows(build: Build, book: Book, report: Report, progress: Progress) ->
     report.add("rows", found, f"all {done:,} equal the book, and their moves lead to their keys")
 
 
-def _misdescribed(table: pa.Table, shard: Shard) -> np.ndarray:
-    keys = table["key"].to_numpy()
+def _misdescribed(table: pa.Table, keys: Bitboards, shard: Shard) -> np.ndarray:
+    geometry = shard.identity.geometry
     try:
-        mover, discs = replay(STANDARD, table["moves"])
+        mover, discs = replay(geometry, table["moves"])
     except IllegalMoveError as error:
         return ~_untrue(pc.equal(table["moves"], error.moves))
     right = pc.and_(
         pc.starts_with(table["moves"], shard.identity.root),
-        pc.equal(table["symmetric"], keys == bitboard.mirror(STANDARD, keys)),
+        pc.equal(table["symmetric"], keys == bitboard.mirror(geometry, keys)),
     )
     return np.asarray(
-        _untrue(right) | (bitboard.key(STANDARD, mover, discs) != keys) | (np.bitwise_count(discs) != shard.ply)
+        _untrue(right) | (bitboard.key(geometry, mover, discs) != keys) | (np.bitwise_count(discs) != shard.ply)
     )
 
 

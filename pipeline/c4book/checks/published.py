@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from c4book.book import Book
 from c4book.checks.report import Report
+from c4solver.geometry import STANDARD
 
 
 class Tally(NamedTuple):
@@ -15,7 +16,7 @@ class Tally(NamedTuple):
     score_sum: int
 
 
-# By ply. Counted from Markus Thill's 12-ply table for BitBully, backed up by minimax. With mirrors and finished games
+# For 7x6, by ply. Counted from Markus Thill's 12-ply table for BitBully, backed up by minimax. With mirrors and finished games
 # added, the results are those of Markus Böck's strong solution (arXiv 2507.05267).
 PUBLISHED = (
     Tally(1, 1, 0, 1),
@@ -34,10 +35,12 @@ PUBLISHED = (
 )
 
 
-def check_published(book: Book, tallies: dict[int, Tally], report: Report) -> None:
-    if book.root:
-        report.not_covered.append("Published counts: there are none for a book under a root.")
-        return
+def check_published(book: Book, tallies: dict[int, Tally], report: Report) -> bool:
+    """Returns whether there are any for this book."""
+    if book.root or book.geometry is not STANDARD:
+        lacking = "a book under a root" if book.geometry is STANDARD else f"the {book.geometry} board"
+        report.not_covered.append(f"Published counts: c4book has none for {lacking}.")
+        return False
     last = min(book.depth, len(PUBLISHED) - 1)
     faults = [
         f"ply {ply} has {name.replace('_', ' ')} {ours:,}, not {theirs:,}"
@@ -49,3 +52,4 @@ def check_published(book: Book, tallies: dict[int, Tally], report: Report) -> No
     report.add("published counts", faults[:3], f"{compared} of plies 0 to {last} are as published")
     if last < book.depth:
         report.not_covered.append(f"Published counts beyond ply {last}.")
+    return True

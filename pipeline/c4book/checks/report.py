@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from c4solver import Position
 from c4solver.bitboard import Bitboards
+from c4solver.geometry import Geometry
+from c4solver.keys import BadKeyError, checked_keys
 
 
 class Finding(NamedTuple):
@@ -15,15 +17,19 @@ class Finding(NamedTuple):
 
 @dataclass
 class Report:
-    """The findings on the build or book `name`, and what they leave unproven."""
+    """The findings on the build or book `name`, and what they leave unproven.
+
+    It is `inconclusive` if nothing failed, but neither a published count nor a second search bore out a searched value.
+    """
 
     name: str
     findings: list[Finding] = field(default_factory=list)
     not_covered: list[str] = field(default_factory=list)
+    inconclusive: bool = False
 
     @property
     def passed(self) -> bool:
-        return all(finding.passed for finding in self.findings)
+        return not self.inconclusive and all(finding.passed for finding in self.findings)
 
     def add(self, name: str, faults: list[str], success: str) -> None:
         self.findings.append(Finding(name, not faults, "; ".join(faults) or success))
@@ -32,7 +38,8 @@ class Report:
 class Faults:
     """Counts faulty positions by kind, and keeps the first of each kind to show."""
 
-    def __init__(self) -> None:
+    def __init__(self, geometry: Geometry) -> None:
+        self._geometry = geometry
         self._found: dict[str, tuple[int, int]] = {}
 
     def add(self, kind: str, keys: Bitboards) -> None:
@@ -41,10 +48,12 @@ class Faults:
             self._found[kind] = count + len(keys), first
 
     def describe(self) -> list[str]:
-        return [f"{kind}: {count:,}, such as {_name(first)}" for kind, (count, first) in self._found.items()]
+        return [f"{kind}: {count:,}, such as {self._name(first)}" for kind, (count, first) in self._found.items()]
 
-
-def _name(key: int) -> str:
-    position = Position.from_key(key)
-    moves = position.move_order() if position.key == key and position.mover.bit_count() == position.ply // 2 else None
-    return f"key {key}" if moves is None else f'"{moves}"'
+    def _name(self, key: int) -> str:
+        try:
+            checked_keys([key], self._geometry)
+        except BadKeyError:
+            return f"key {key}"
+        moves = Position.from_key(key, self._geometry).move_order()
+        return f"key {key}" if moves is None else f'"{moves}"'

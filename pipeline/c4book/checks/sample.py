@@ -1,16 +1,16 @@
 """Proves some of the deepest ply again, by a search that takes none of the build's short cuts."""
 
 import secrets
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 
 import numpy as np
 
 from c4book.book import Book
 from c4book.checks.report import Faults, Report
+from c4book.cluster import on_threads
 from c4book.progress import Progress
 from c4solver import SearchStoppedError, Solver, Stop, bitboard
 from c4solver.bitboard import Bitboards
-from c4solver.geometry import STANDARD
 
 # Unless a size is asked for, the sample is as much of this many positions as is proved in this time.
 _SECONDS = 10
@@ -18,36 +18,20 @@ _MOST = 2000
 
 
 def check_sample(
-    book: Book, report: Report, solver: Solver, size: int | None, seed: int | None, cpus: int, progress: Progress
-) -> None:
+    book: Book, report: Report, solver: Solver, size: int | None, seed: int | None, cpus: int | None, progress: Progress
+) -> bool:
+    """Returns whether the sample is as good as could be asked: it has a position, or none was searched or wanted."""
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     keys, searched = _draw(book, _MOST if size is None else size, seed)
-    proved, faults = 0, Faults()
-    if len(keys):
-        solver.warm_up()
-    stop = Stop(_SECONDS if size is None else None)
-
-    def agrees(key: Bitboards) -> bool | None:
-        if stop.is_set():
-            return None
-        try:
-            return bool(solver.prove(key, exact=book.exact, stop=stop).values[0] == book.get_many(key)[0])
-        except SearchStoppedError:
-            return None
-
-    pool, total = ThreadPoolExecutor(cpus), None if size is None else len(keys)
-    try:
-        progress("prove", 0, total)
-        for key, verdict in zip(keys[:, None], pool.map(agrees, keys[:, None]), strict=True):
-            if verdict is not None:
-                proved += 1
-                faults.add(f"values that a new search refutes (seed {seed})", key[:0] if verdict else key)
-                progress("prove", proved, total)
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+    refuted, proved, total = np.zeros(len(keys), np.bool_), 0, None if size is None else len(keys)
+    progress("prove", 0, total)
+    for index, value in _prove(book, keys, solver, cpus, _SECONDS if size is None else None) if len(keys) else ():
+        refuted[index], proved = value != book.lookup(keys[index : index + 1])[0], proved + 1
+        progress("prove", proved, total)
 
     if proved:
+        faults = Faults(book.geometry)
+        faults.add(f"values that a new search refutes (seed {seed})", keys[refuted])
         success = f"{proved:,} positions of ply {book.depth} have the same value when proved again (seed {seed})"
         report.add("sample", faults.describe(), success)
     if proved < searched:
@@ -56,15 +40,37 @@ def check_sample(
             "A wrong value among them shows only if it changes a parent or a published count. --sample N proves more."
         )
     report.not_covered.append("The second search shares the rules of the game and the table's code with the first.")
+    return bool(proved) or not len(keys)
+
+
+def _prove(
+    book: Book, keys: Bitboards, solver: Solver, cpus: int | None, seconds: float | None
+) -> Iterator[tuple[int, int]]:
+    """The index and value of each key that is proved in time. Loading the search does not count against that."""
+    solver.warm_up()
+    deadline = Stop(seconds)
+
+    def value_of(solver: Solver, key: Bitboards, _: Stop) -> int | None:
+        try:
+            return None if deadline.is_set() else int(solver.prove(key, exact=book.exact, stop=deadline).values[0])
+        except SearchStoppedError:
+            return None
+
+    with on_threads(solver, cpus) as workers:
+        try:
+            results = workers.map(value_of, list(keys[:, None]), in_order=True)
+            yield from ((index, value) for index, value in results if value is not None)
+        finally:
+            deadline.set()
 
 
 def _draw(book: Book, size: int, seed: int) -> tuple[Bitboards, int]:
     """Deepest positions without a win at once, drawn evenly and in random order; and how many such there are."""
-    random, count = np.random.default_rng(seed), 0
-    drawn, tickets = np.zeros(0, np.int64), np.zeros(0)
+    geometry, random, count = book.geometry, np.random.default_rng(seed), 0
+    drawn, tickets = np.zeros(0, geometry.dtype), np.zeros(0)
     for keys, _ in book.batches(book.depth):
-        mover, discs = bitboard.decode(STANDARD, keys)
-        keys = keys[(bitboard.winning_moves(STANDARD, mover, discs) | bitboard.fours(STANDARD, mover ^ discs)) == 0]
+        mover, discs = bitboard.decode(geometry, keys)
+        keys = keys[(bitboard.winning_moves(geometry, mover, discs) | bitboard.fours(geometry, mover ^ discs)) == 0]
         count += len(keys)
         drawn, tickets = np.concatenate([drawn, keys]), np.concatenate([tickets, random.random(len(keys))])
         if len(drawn) > 2 * size:

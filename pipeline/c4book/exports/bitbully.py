@@ -18,11 +18,11 @@ from c4solver.scores import win_now
 _LARGEST_FILE = 1 << 26
 _WIN_BASE, _LOSS_BASE = 69, -68  # a distance byte is one of these plus twice the score
 _FLAGS = 3  # the two low bits of a key, which are 0 for a draw and 1 for a loss
-_spell = Spelling(2, mover="10", opponent="11")
+_spell = Spelling(STANDARD, 2, mover="10", opponent="11")
 
 
 @dataclass(frozen=True)
-class Layout:
+class BitBullyBook:
     ply: int
     distances: bool
     positions: int
@@ -100,6 +100,6 @@ class Layout:
         return boards
 
 
-EIGHT = Layout(8, distances=False, positions=28_922, padding=5_593)
-TWELVE = Layout(12, distances=False, positions=1_735_945)
-DISTANCES = Layout(12, distances=True, positions=4_200_899)
+EIGHT = BitBullyBook(8, distances=False, positions=28_922, padding=5_593)
+TWELVE = BitBullyBook(12, distances=False, positions=1_735_945)
+DISTANCES = BitBullyBook(12, distances=True, positions=4_200_899)

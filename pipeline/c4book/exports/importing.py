@@ -12,10 +12,11 @@ import pyarrow.compute as pc
 
 from c4book.arrow import move_strings, outcomes, scores
 from c4book.book import ABSENT, Book, Values
-from c4book.exports.formats import READABLE, Format, Records, choose
+from c4book.datafiles.kinds import FileKind, packed_output, refuse_false_ending
+from c4book.exports.formats import READABLE, BookFormat, Records, choose
+from c4book.exports.plain_csv import csv_writer
 from c4book.exports.records import plies_of
-from c4book.exports.tables import csv_writer
-from c4book.files import atomic_output, refuse_own_input
+from c4book.files import refuse_own_input
 from c4book.progress import Progress, no_progress
 from c4solver import bitboard
 from c4solver.bitboard import Bitboards
@@ -65,10 +66,12 @@ def import_book(
     progress: Progress = no_progress,
 ) -> Comparison:
     """Writes the positions in `file` to the CSV file `out`, each beside its value in `book`."""
-    form, book, comparison = choose(format, READABLE, "import"), book or Book(), Comparison()
+    book, comparison = book or Book(), Comparison()
+    form = choose(format, READABLE, "import", book)
+    refuse_false_ending(Path(out), FileKind.CSV)
     refuse_own_input(out, file)
     refuse_own_input(out, book.name)
-    with atomic_output(out, force=force) as temporary, csv_writer(temporary, _SCHEMA) as writer:
+    with packed_output(out, force=force) as temporary, csv_writer(temporary, _SCHEMA) as writer:
         for batch in _compare(form, form.read(Path(file)), book, progress):
             writer.write_batch(batch)
             counts = pc.value_counts(batch["verdict"]).to_pylist()
@@ -78,7 +81,7 @@ def import_book(
     return comparison
 
 
-def _compare(form: Format, records: Records, book: Book, progress: Progress) -> Iterator[pa.RecordBatch]:
+def _compare(form: BookFormat, records: Records, book: Book, progress: Progress) -> Iterator[pa.RecordBatch]:
     def differ(theirs: Values, ours: Values) -> np.ndarray:
         return np.asarray(theirs != ours if form.exact and book.exact else np.sign(theirs) != np.sign(ours))
 

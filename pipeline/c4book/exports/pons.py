@@ -1,6 +1,7 @@
-"""Pascal Pons's `7x6.book`: a hash table without probing, which stores only the low bytes of each key."""
+"""Pascal Pons's `7x6.book`, or that of another size: a hash table without probing, which stores only the low bytes of each key."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,34 +12,36 @@ from c4book.exports.formats import Selection, Written
 from c4book.exports.spelling import Spelling
 from c4solver import bitboard
 from c4solver.bitboard import Bitboards
-from c4solver.geometry import STANDARD
+from c4solver.geometry import Geometry
 from c4solver.scores import win_now
 
 # The table sizes that the solver loads: for each L, the first prime above 2^L.
 SIZES = {21: 2097169, 22: 4194319, 23: 8388617, 24: 16777259, 25: 33554467, 26: 67108879, 27: 134217757}
 _KEY_BYTES = (1, 2, 4)
 _CHUNK = 1 << 20
-_spell = Spelling(3, mover="1", opponent="2")
 
 
-def pons_keys(boards: Bitboards) -> Bitboards:
-    return np.minimum(_spell(boards), _spell(bitboard.mirror(STANDARD, boards))) // 3
+def pons_keys(geometry: Geometry, boards: Bitboards) -> Bitboards:
+    spell = _spelling(geometry)
+    return np.minimum(spell(boards), spell(bitboard.mirror(geometry, boards))) // 3
 
 
 def write(selection: Selection, path: Path) -> Written:
-    depth = selection.plies[-1]
+    geometry, depth = selection.book.geometry, selection.plies[-1]
+    # The solver's MIN_SCORE is stored as 1. On an odd number of cells, a loss to the fourth disc is 0, or no entry.
+    lowest_score = 3 - geometry.cell_count // 2
     log_size, dropped, roomy = _best_size(selection)
-    size, width = SIZES[log_size], _key_bytes(SIZES[log_size], depth)
+    size, width = SIZES[log_size], _key_bytes(SIZES[log_size], selection)
     # A slot and the quotient by the size give the key. An entry is ply, inverted quotient and value, from the high bits
     # down, so that in a collision the greater entry is the deeper position, or else the smaller key.
     mask = 256**width - 1
     table = np.zeros(size, np.int64 if width > 2 else np.int32)
     for ply, keys, scores, needed in _entries(selection, "export"):
         quotients, slots = np.divmod(keys[needed | roomy], size)
-        values = scores[needed | roomy] + STANDARD.max_score + 1
+        values = scores[needed | roomy] - lowest_score + 1
         np.maximum.at(table, slots, (((ply << 8 * width | (mask - quotients)) << 8) | values).astype(table.dtype))
     with path.open("wb") as file:
-        file.write(bytes([STANDARD.width, STANDARD.height, depth, width, 1, log_size]))
+        file.write(bytes([geometry.width, geometry.height, depth, width, 1, log_size]))
         for start in range(0, size, _CHUNK):
             entries = table[start : start + _CHUNK]
             slots, stored = np.flatnonzero(entries), np.zeros(len(entries), f"<u{width}")
@@ -46,23 +49,31 @@ def write(selection: Selection, path: Path) -> Written:
             stored[slots] = (quotients * size + start + slots) & mask
             file.write(stored.data)
         file.write(table.astype(np.uint8).data)
-    return Written(int(np.count_nonzero(table)), dropped)
+    return Written(int(np.count_nonzero(table.astype(np.uint8))), dropped)
+
+
+@cache
+def _spelling(geometry: Geometry) -> Spelling:
+    return Spelling(geometry, 3, mover="1", opponent="2")
 
 
 def _entries(selection: Selection, stage: str) -> Iterator[tuple[int, Bitboards, Values, NDArray[np.bool_]]]:
     """The solver needs no position whose mover wins at once or loses to the next disc: it never looks one up."""
+    geometry = selection.book.geometry
     for ply, keys, scores in selection.batches(stage):
-        yield ply, pons_keys(keys), scores, (scores != win_now(STANDARD, ply)) & (scores != -win_now(STANDARD, ply + 1))
+        needed = (scores != win_now(geometry, ply)) & (scores != -win_now(geometry, ply + 1))
+        yield ply, pons_keys(geometry, keys), scores, needed
 
 
-def _key_bytes(size: int, depth: int) -> int:
+def _key_bytes(size: int, selection: Selection) -> int:
     """The fewest stored bytes that, together with the slot, tell all keys apart; 0 if the table is too small."""
-    return next((width for width in _KEY_BYTES if size * 256**width >= 3 ** (depth + STANDARD.width - 1)), 0)
+    digits = selection.plies[-1] + selection.book.geometry.width - 1
+    return next((width for width in _KEY_BYTES if size * 256**width >= 3**digits), 0)
 
 
 def _best_size(selection: Selection) -> tuple[int, int, bool]:
     """The smallest L that loses fewest needed positions, how many it loses, and whether all others fit as well."""
-    taken = {log: np.zeros(size, np.uint8) for log, size in SIZES.items() if _key_bytes(size, selection.plies[-1])}
+    taken = {log: np.zeros(size, np.uint8) for log, size in SIZES.items() if _key_bytes(size, selection)}
     positions = wanted = 0
     for _, keys, _, needed in _entries(selection, "fit table"):
         positions, wanted = positions + len(keys), wanted + int(needed.sum())

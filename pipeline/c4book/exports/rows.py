@@ -1,67 +1,72 @@
 """Positions as rows that people can read: with a move string, an outcome in words, and the value of each column."""
 
 from collections.abc import Iterator
+from itertools import compress, product
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from c4book.arrow import move_strings, outcomes, scores
-from c4book.book import ABSENT, Book
+from c4book import arrow
+from c4book.book import Book
 from c4book.exports.formats import ExportError, Selection
-from c4solver import Position, bitboard
+from c4solver import bitboard
+from c4solver.backing_up import ABSENT
 from c4solver.bitboard import Bitboards
-from c4solver.geometry import STANDARD
 from c4solver.kernel.orders import move_orders
 
-# By the set of best columns, with a bit for each.
-_BEST = pa.array(
-    ["".join(str(c) for c in STANDARD.columns if bits >> (c - 1) & 1) or None for bits in range(1 << STANDARD.width)]
-)
+
+def schema(book: Book, as_text: bool = False) -> pa.Schema:
+    """`as_text` is for formats without bytes, in which a key too wide for int64 is hexadecimal."""
+    value = ("score", pa.int8()) if book.exact else ("outcome", pa.string())
+    columns = [(f"{value[0]}_{column}", value[1]) for column in book.geometry.columns]
+    key = arrow.key_type(book.geometry)
+    position = [("ply", pa.int8()), ("key", pa.string() if as_text and key != pa.int64() else key)]
+    values = [("outcome", pa.string()), ("score", pa.int8()), ("best", pa.string())]
+    return pa.schema([*position, ("moves", pa.string()), *values, *columns])
 
 
-def schema(exact: bool) -> pa.Schema:
-    columns = [
-        (f"score_{column}", pa.int8()) if exact else (f"outcome_{column}", pa.string()) for column in STANDARD.columns
-    ]
-    position = [("ply", pa.int8()), ("key", pa.int64()), ("moves", pa.string())]
-    return pa.schema([*position, ("outcome", pa.string()), ("score", pa.int8()), ("best", pa.string()), *columns])
-
-
-def rows(selection: Selection) -> Iterator[pa.RecordBatch]:
+def rows(selection: Selection, as_text: bool = False) -> Iterator[pa.RecordBatch]:
     """Batches in the `schema`, each of one ply. Columns refer to the board that `moves` makes."""
-    book = selection.book
+    book, geometry, fields = selection.book, selection.book.geometry, schema(selection.book, as_text)
+    # Each set of columns in symbols, by the binary number that has a digit for each column.
+    sets = pa.array(
+        ["".join(compress(geometry.symbols, own)) or None for own in product((0, 1), repeat=geometry.width)]
+    )
+    digits = 1 << np.arange(geometry.width, dtype=np.int16)[::-1]
+    shown = arrow.scores if book.exact else arrow.outcomes
     for ply, keys, values in selection.batches():
         boards, orders = _replayable(book, keys, ply)
         columns = (
-            book.columns_many(boards) if ply < book.depth else np.full((len(keys), STANDARD.width), ABSENT, np.int8)
+            np.full((len(keys), geometry.width), ABSENT, np.int8) if ply == book.depth else book.columns_many(boards)
         )
-        best = np.packbits(columns == values[:, None], axis=1, bitorder="little").ravel()
-        shown = scores if book.exact else outcomes
+        key_column = arrow.keys(geometry, keys)
+        if fields.field("key").type == pa.string():
+            key_column = pa.array([f"0x{key.hex()}" for key in key_column.to_pylist()])
         yield pa.record_batch(
             [
                 np.full(len(keys), ply, np.int8),
-                keys,
-                move_strings(book.geometry, book.root, orders),
-                outcomes(values),
-                scores(values, book.exact),
-                _BEST.take(best),
+                key_column,
+                arrow.move_strings(geometry, book.root, orders),
+                arrow.outcomes(values),
+                arrow.scores(values, book.exact),
+                sets.take((columns == values[:, None]) @ digits),
                 *(shown(column) for column in columns.T),
             ],
-            schema(book.exact),
+            fields,
         )
 
 
 def _replayable(book: Book, keys: Bitboards, ply: int) -> tuple[Bitboards, NDArray[np.uint8]]:
     """Each position on the side that follows the root, which may be the key's mirror, and moves that lead there."""
-    root = Position.from_moves(book.root)
+    geometry, root = book.geometry, book.header.position
     added = ply - root.ply
     root_mover = root.opponent if added % 2 else root.mover
     boards, orders = np.zeros_like(keys), np.zeros((len(keys), added), np.uint8)
-    for side in (keys, bitboard.mirror(STANDARD, keys)):
-        mover, discs = bitboard.decode(STANDARD, side)
+    for side in (keys, bitboard.mirror(geometry, keys)):
+        mover, discs = bitboard.decode(geometry, side)
         tried = np.flatnonzero((boards == 0) & (discs & root.discs == root.discs) & (mover & root.discs == root_mover))
-        reached, found = move_orders(STANDARD, mover[tried], discs[tried], root.discs, added)
+        reached, found = move_orders(geometry, mover[tried], discs[tried], root.discs, added)
         boards[tried[reached]], orders[tried[reached]] = side[tried[reached]], found[reached]
     if not boards.all():
         raise ExportError(f"{book.name} holds a position that no game reaches: run `c4book check` on it")

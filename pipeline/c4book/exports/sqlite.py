@@ -10,16 +10,13 @@ import pyarrow as pa
 from c4book.exports.formats import Selection, Written
 from c4book.exports.rows import rows, schema
 
-_ROWS_A_STATEMENT = 64  # keeps within the 999 parameters that every SQLite allows
+_ROWS_A_STATEMENT = 55  # keeps within the 999 parameters that every SQLite allows
 # The file is renamed into place only when whole, so it needs no journal. Keys arrive unsorted, hence 512 MB of cache.
 _SETTINGS = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -524288;"
 
 
 def write(selection: Selection, path: Path) -> Written:
-    columns = ", ".join(
-        f"{field.name} {'TEXT' if pa.types.is_string(field.type) else 'INTEGER'}"
-        for field in schema(selection.book.exact)
-    )
+    columns = ", ".join(f"{field.name} {_sql_type(field.type)}" for field in schema(selection.book))
     try:
         with closing(sqlite3.connect(path)) as database:
             database.executescript(f"{_SETTINGS} CREATE TABLE positions ({columns}, PRIMARY KEY (key))")
@@ -28,6 +25,10 @@ def write(selection: Selection, path: Path) -> Written:
     except sqlite3.OperationalError as error:
         raise OSError(f"cannot write the database: {error}") from None
     return Written(count)
+
+
+def _sql_type(kind: pa.DataType) -> str:
+    return "INTEGER" if pa.types.is_integer(kind) else "TEXT" if pa.types.is_string(kind) else "BLOB"
 
 
 def _insert(database: sqlite3.Connection, batch: pa.RecordBatch) -> int:

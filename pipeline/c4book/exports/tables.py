@@ -1,56 +1,54 @@
 """Plain tables: CSV, JSON Lines and Parquet."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 import pyarrow.parquet
 
 from c4book.exports.formats import Selection, Written
+from c4book.exports.plain_csv import csv_writer
 from c4book.exports.rows import rows, schema
 
 
-def csv_writer(path: Path, columns: pa.Schema) -> Any:
-    """For rows of numbers, digits and fixed words, which need no quotes."""
-    options = pyarrow.csv.WriteOptions(quoting_style="none", quoting_header="none")
-    return pyarrow.csv.CSVWriter(path, columns, write_options=options)
-
-
 def write_csv(selection: Selection, path: Path) -> Written:
-    return _write(selection, csv_writer(path, schema(selection.book.exact)))
+    return _write(rows(selection, as_text=True), csv_writer(path, schema(selection.book, as_text=True)))
 
 
 def write_parquet(selection: Selection, path: Path) -> Written:
-    columns = schema(selection.book.exact)
+    columns = schema(selection.book)
     repetitive = [name for name in columns.names if name not in ("key", "moves")]
-    options = {"use_dictionary": repetitive, "column_encoding": {"key": "DELTA_BINARY_PACKED"}}
+    key_encoding = "DELTA_BINARY_PACKED" if columns.field("key").type == pa.int64() else "PLAIN"
+    options = {"use_dictionary": repetitive, "column_encoding": {"key": key_encoding}}
     writer = pyarrow.parquet.ParquetWriter(path, columns, compression="zstd", write_page_checksum=True, **options)
-    return _write(selection, writer)
+    return _write(rows(selection), writer)
 
 
 def write_jsonl(selection: Selection, path: Path) -> Written:
-    count = 0
-    with path.open("wb") as file:
-        for batch in rows(selection):
-            parts: list[str | pa.Array] = []
-            for name, column in zip(batch.column_names, batch.columns, strict=True):
-                # No text in a row needs escaping.
-                quote = '"' if pa.types.is_string(column.type) else ""
-                text = pc.binary_join_element_wise(quote, column.cast(pa.string()), quote, "")
-                parts += [f'{"," if parts else "{"}"{name}":', text.fill_null("null")]
-            _, ends, characters = pc.binary_join_element_wise(*parts, "}\n", "").buffers()
-            file.write(characters[: np.frombuffer(ends, np.int32)[len(batch)]])
-            count += len(batch)
+    from c4book.sql.database import copy_rows, open_database, supervised
+
+    raised = list[Exception]()
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        """DuckDB would turn an error of ours into text, so it ends the stream and is raised afterwards."""
+        try:
+            yield from rows(selection, as_text=True)
+        except Exception as error:
+            raised.append(error)
+
+    stream = pa.RecordBatchReader.from_batches(schema(selection.book, as_text=True), batches())
+    with open_database() as database:
+        count = supervised(database, lambda: copy_rows(database, stream, path, "format json"))
+    if raised:
+        raise raised[0]
     return Written(count)
 
 
-def _write(selection: Selection, writer: Any) -> Written:
+def _write(batches: Iterator[pa.RecordBatch], writer: Any) -> Written:
     count = 0
     with writer:
-        for batch in rows(selection):
+        for batch in batches:
             writer.write_batch(batch)
             count += len(batch)
     return Written(count)

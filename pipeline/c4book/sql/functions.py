@@ -6,24 +6,29 @@ from functools import cache
 import duckdb
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb.func import ARROW
 
-from c4book.arrow import outcomes, replay, scores
+from c4book import arrow
 from c4book.book import Book, encode_book
 from c4book.builds.reader import BOOK, Build
 from c4book.builds.shards import Shard
 from c4solver import InputError, Position, bitboard
-from c4solver.geometry import STANDARD
+from c4solver.backing_up import ABSENT, final_values
+from c4solver.geometry import Geometry
+from c4solver.keys import BadKeyError, checked_keys
 
-_PLAY = "struct(col tinyint, next_key bigint, outcome varchar, score tinyint)[]"
+_PLAY = "struct(col tinyint, next_key {key}, outcome varchar, score tinyint)[]"
 _BOARD = """
     create macro board(position) as case
-        when typeof(position) = 'VARCHAR' then _draw_moves(position::varchar) else _draw_key(position::bigint) end
+        when typeof(position) = 'VARCHAR' then _draw_moves(position::varchar) else _draw_key(position::{key}) end
 """
 
 
 def add_functions(connection: duckdb.DuckDBPyConnection, build: Build, shards: list[Shard]) -> None:
     """Adds `key(moves)`, `board(moves or key)`, and what the `moves` view calls."""
+    geometry = build.identity.geometry
+    key = "bigint" if arrow.key_type(geometry) == pa.int64() else "blob"
     lock, book = threading.Lock(), cache(lambda: _book(build, shards))
 
     def plays(moves: pa.ChunkedArray) -> pa.Array:
@@ -32,13 +37,13 @@ def add_functions(connection: duckdb.DuckDBPyConnection, build: Build, shards: l
         return _plays(values, moves)
 
     for name, function, argument, result in (
-        ("key", _keys, "varchar", "bigint"),
-        ("_plays", plays, "varchar", _PLAY),
-        ("_draw_moves", _draw_moves, "varchar", "varchar"),
-        ("_draw_key", _draw_keys, "bigint", "varchar"),
+        ("key", lambda moves: _keys(geometry, moves), "varchar", key),
+        ("_plays", plays, "varchar", _PLAY.format(key=key)),
+        ("_draw_moves", lambda moves: _draw_moves(geometry, moves), "varchar", "varchar"),
+        ("_draw_key", lambda keys: _draw_keys(geometry, keys), key, "varchar"),
     ):
         connection.create_function(name, function, [argument], result, type=ARROW)
-    connection.execute(_BOARD)
+    connection.execute(_BOARD.format(key=key))
 
 
 def _book(build: Build, shards: list[Shard]) -> Book:
@@ -48,37 +53,37 @@ def _book(build: Build, shards: list[Shard]) -> Book:
     return Book.from_bytes(encode_book(build.header, build.values(shards)))
 
 
-def _keys(moves: pa.ChunkedArray) -> pa.Array:
-    return pa.array(bitboard.key(STANDARD, *replay(STANDARD, moves)))
+def _keys(geometry: Geometry, moves: pa.ChunkedArray) -> pa.Array:
+    return arrow.keys(geometry, bitboard.key(geometry, *arrow.replay(geometry, moves)))
 
 
 def _plays(book: Book, moves: pa.ChunkedArray) -> pa.Array:
     """For each position, a list of its legal moves."""
-    mover, discs = replay(STANDARD, moves)
-    landings = np.column_stack([bitboard.drop(STANDARD, discs, column) for column in STANDARD.columns])
+    geometry = book.geometry
+    mover, discs = arrow.replay(geometry, moves)
+    landings = np.column_stack([bitboard.drop(geometry, discs, column) for column in geometry.columns])
     rows, columns = np.nonzero(landings)
-    values = book.columns_many(bitboard.encode(STANDARD, mover, discs))[rows, columns]
+    values = book.columns_many(bitboard.encode(geometry, mover, discs))[rows, columns]
     waiting, after = (mover ^ discs)[rows], discs[rows] | landings[rows, columns]
-    over = (bitboard.fours(STANDARD, waiting ^ after) != 0) | (after == STANDARD.all_cells)
+    going_on = final_values(geometry, waiting, after) == ABSENT
     plays = {
         "col": pa.array(columns + 1, pa.int8()),
-        "next_key": pa.array(bitboard.key(STANDARD, waiting, after), mask=over),
-        "outcome": outcomes(values),
-        "score": scores(values, book.exact),
+        "next_key": pc.if_else(going_on, arrow.keys(geometry, bitboard.key(geometry, waiting, after)), None),
+        "outcome": arrow.outcomes(values),
+        "score": arrow.scores(values, book.exact),
     }
     starts = np.searchsorted(rows, np.arange(len(discs) + 1))
     return pa.ListArray.from_arrays(starts, pa.StructArray.from_arrays(plays.values(), list(plays)))
 
 
-def _draw_moves(moves: pa.ChunkedArray) -> pa.Array:
-    return pa.array([str(Position.from_moves(string)) for string in moves.to_pylist()], pa.string())
+def _draw_moves(geometry: Geometry, moves: pa.ChunkedArray) -> pa.Array:
+    return pa.array([str(Position.from_moves(string, geometry)) for string in moves.to_pylist()], pa.string())
 
 
-def _draw_keys(keys: pa.ChunkedArray) -> pa.Array:
-    boards = []
-    for key in keys.to_pylist():
-        position = Position.from_key(key)
-        if bitboard.encode(STANDARD, position.mover, position.discs) != key:
-            raise InputError(f"{key} is not the key of a position: write a move string in quotes, as in board('4453')")
-        boards.append(str(position))
-    return pa.array(boards, pa.string())
+def _draw_keys(geometry: Geometry, column: pa.ChunkedArray) -> pa.Array:
+    try:
+        keys = checked_keys(arrow.keys_of(geometry, column), geometry)
+    except BadKeyError as error:
+        advice = "write a move string in quotes, as in board('4453')"
+        raise InputError(f"{error.args[0]} is not the key of a {geometry} position: {advice}") from None
+    return pa.array([str(Position.from_key(key, geometry)) for key in keys.tolist()], pa.string())

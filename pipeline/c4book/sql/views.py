@@ -3,7 +3,6 @@
 import glob
 import logging
 import os
-import tempfile
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -16,14 +15,10 @@ from c4book.builds.errors import DamagedBuildError, NotABuildError
 from c4book.builds.identity import DEFAULT_DEPTH, Identity
 from c4book.builds.reader import Build, file_name
 from c4book.builds.shards import Shard
+from c4book.sql.database import literal, open_database
 from c4book.sql.functions import add_functions
 
 _OUTPUTS = Path("outputs")
-_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "python_enable_replacements": False,
-}
 _ADJUSTABLE = ["memory_limit", "preserve_insertion_order", "temp_directory", "threads"]
 _MOVES = """
     create view moves as
@@ -42,9 +37,7 @@ def connect(build: str | os.PathLike[str] | None = None) -> duckdb.DuckDBPyConne
     """
     source = Build(_default_build() if build is None else build)
     shards = _sound_shards(source)
-    # DuckDB makes this folder only if a query outgrows memory, and removes it again.
-    spill = Path(tempfile.gettempdir(), f"c4book-{os.urandom(8).hex()}")
-    connection = duckdb.connect(config={**_SETTINGS, "temp_directory": str(spill)})
+    connection = open_database()
     if source.folder.is_local and shards:
         connection.execute(f"create view positions as {_local_rows(source, shards)}")
     else:
@@ -53,10 +46,6 @@ def connect(build: str | os.PathLike[str] | None = None) -> duckdb.DuckDBPyConne
     connection.execute(_MOVES.format(depth=source.identity.depth))
     connection.execute(f"set allowed_configs = {_ADJUSTABLE}; set lock_configuration = true")
     return connection
-
-
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
 
 
 def _local_rows(build: Build, shards: list[Shard]) -> str:
