@@ -8,7 +8,7 @@ import pytest
 from c4book import export_book, import_book
 from c4book.exports import bitbully
 from c4book.exports.formats import ForeignFileError
-from c4solver import Position
+from c4solver import InputError, Position
 from toy_books import ROOT, batch, book_of, proven, proven_book
 
 DEPTH = len(ROOT) + 3
@@ -24,10 +24,10 @@ def by_key(scores):
 
 @pytest.fixture
 def imported(tmp_path):
-    def run(format, content, book=None, name="in"):
+    def run(format, content, book=None, name="in", **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         book = book or book_of(by_key(EIGHT_DISCS), "", 8)
-        comparison = import_book(format, tmp_path / name, tmp_path / "out.csv", book, force=True)
+        comparison = import_book(format, tmp_path / name, tmp_path / "out.csv", book, force=True, **options)
         with (tmp_path / "out.csv").open() as file:
             return comparison, list(csv.DictReader(file))
 
@@ -75,8 +75,10 @@ def reversed_fields(line):
         f"{WIN}\n{LOSS}\n".replace(",", "\t"),
         f",{HEADER}\n0,{WIN}\n1,{LOSS}\n",
         "\n".join(map(reversed_fields, (HEADER, WIN, LOSS))),
+        f"Connect 4 data\n{WIN}\n{LOSS}\n".replace(",", " "),
+        f"0,{WIN}\n1,{LOSS}\n",
     ],
-    ids=["bare", "windows", "title", "semicolons", "tabs", "index", "reordered"],
+    ids=["bare", "windows", "title", "semicolons", "tabs", "index", "reordered", "spaces", "bare index"],
 )
 def test_uci_rows_are_read_however_they_were_saved(imported, text):
     comparison, rows = imported("uci", text)
@@ -90,7 +92,26 @@ def test_a_gzipped_uci_file_is_read(imported):
 
 def test_a_file_past_the_limit_is_refused_even_when_packed(imported):
     with pytest.raises(ForeignFileError, match="larger than 64 MB"):
-        imported("uci", gzip.compress(bytes(1 << 20)) * 65, name="in.csv.gz")
+        imported("bitbully-8", gzip.compress(bytes(1 << 20)) * 65, name="in.dat.gz")
+
+
+def test_a_table_takes_the_options_of_label_and_no_other_file_does(imported):
+    assert imported("uci", f"{LOSS[:30]}\n{WIN}", skip_rows=1)[0].verdicts == {"agrees": 1}
+    with pytest.raises(InputError, match="no table"):
+        imported("rall", b"", skip_rows=1)
+
+
+def test_the_rows_are_gzipped_if_their_name_says_so_and_never_called_parquet(tmp_path):
+    (tmp_path / "in").write_text(WIN)
+    import_book("uci", tmp_path / "in", tmp_path / "out.csv.gz")
+    assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()).endswith(b",agrees\n")
+    with pytest.raises(InputError, match=r"end it in \.csv"):
+        import_book("uci", tmp_path / "in", tmp_path / "out.parquet")
+
+
+def test_a_book_of_another_board_is_refused_by_name(imported):
+    with pytest.raises(InputError, match=r"uci is only for the 7x6 board.* 6x5"):
+        imported("uci", WIN, book_of({}, "", 0, board="6x5"))
 
 
 def test_a_uci_outcome_is_the_first_players_even_when_the_second_is_to_move(imported):
@@ -107,7 +128,9 @@ def test_a_board_that_no_game_reaches_has_no_moves(imported):
     ("format", "content", "message"),
     [
         ("uci", HEADER, "no row of 42 cells"),
-        ("uci", f"{WIN}\n{WIN[2:]}", "line 2: it has 42 fields"),
+        ("uci", f"{WIN}\n{WIN[2:]}", "line 2: the row has 42 fields"),
+        ("uci", f"{WIN[:30]}\n{WIN}", "line 1: the row has 16 fields"),
+        ("uci", WIN[:-4], "needs one outcome"),
         ("uci", f"{WIN}\nq{WIN[1:]}", "line 2: cell a1 is 'q'"),
         ("uci", WIN.replace("win", "1"), "the outcome is '1'"),
         ("uci", f"{WIN}\nx{WIN[1:]}".replace("x,o,b", "x,b,o"), "line 1: a disc floats"),

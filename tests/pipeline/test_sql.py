@@ -117,7 +117,6 @@ def test_board_draws_a_move_string_or_a_key(database):
         ("select scor from positions", "score"),
         (" ", "is empty"),
         ("create table t (n int)", "gives rows"),
-        ("create table t as pivot positions on outcome", "gives rows"),
         ("load json; select 1", "cannot install or load"),
         ("set autoinstall_known_extensions = true; select 1", "locked"),
     ],

@@ -7,6 +7,7 @@ import typer
 from c4book.exports.formats import READABLE
 from c4jobs.options import BookFile, Force
 from c4jobs.progress import progress_display
+from c4jobs.table_options import Header, PositionColumn, SkipRows
 
 _VERDICTS = {
     "agrees": "agree with our book",
@@ -23,6 +24,9 @@ def import_(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The other program's book.")],
     out: Annotated[Path, typer.Argument(metavar="OUT.csv", help="The rows to write.")],
     book: BookFile = None,
+    column: PositionColumn = None,
+    header: Header = None,
+    skip_rows: SkipRows = 0,
     force: Force = False,
 ) -> None:
     """Compare another solver's book with ours.
@@ -34,7 +38,9 @@ def import_(
     from c4book import Book, import_book
 
     with Book(book) as ours, progress_display() as progress:
-        comparison = import_book(format, file, out, ours, force=force, progress=progress)
+        comparison = import_book(
+            format, file, out, ours, column=column, header=header, skip_rows=skip_rows, force=force, progress=progress
+        )
     for verdict, meaning in _VERDICTS.items():
         if comparison.verdicts[verdict] or verdict in ("agrees", "differs"):
             print(f"{comparison.verdicts[verdict]:>11,} {meaning}")

@@ -4,24 +4,32 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.analysis_options import ToMove, chosen_book
-from c4jobs.options import Address, BookFile, Cpus, Force, Memory, NoBook, Wdl, ZeroBased
+from c4jobs.analysis_options import NotationName, ToMove, chosen_book
+from c4jobs.options import Address, Board, BookFile, Cpus, Force, Memory, NoBook, Wdl, ZeroBased
 from c4jobs.progress import progress_display
+from c4jobs.table_options import Header, PositionColumn, SkipRows
 
-PositionColumn = Annotated[
-    str | None,
-    typer.Option("--column", metavar="NAME", help="The column with the position. [default: moves, position or board]"),
-]
 MoveColumn = Annotated[
     str | None, typer.Option("--move-column", metavar="NAME", help="The column with the move that an agent chose.")
+]
+MoveBase = Annotated[
+    int | None,
+    typer.Option(
+        "--move-base", min=0, max=1, metavar="0|1", help="The first column's number there. [default: as in positions]"
+    ),
 ]
 
 
 def label(
-    source: Annotated[Path, typer.Argument(metavar="IN", help="A text, CSV, JSONL or Parquet file; .gz is read too.")],
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A text, CSV, JSON or Parquet file; .gz is read too.")],
     output: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write. Its name gives its format.")],
     column: PositionColumn = None,
+    header: Header = None,
+    skip_rows: SkipRows = 0,
+    notation: NotationName = None,
+    board: Board = None,
     move_column: MoveColumn = None,
+    move_base: MoveBase = None,
     prefix: Annotated[str, typer.Option("--prefix", metavar="TEXT", help="What the added names begin with.")] = "c4_",
     wdl: Wdl = False,
     to_move: ToMove = None,
@@ -35,23 +43,29 @@ def label(
 ) -> None:
     """Add proven scores to each row of a data file.
 
-    Each row gets its outcome, its score, seven column scores and the best columns. A bad row is reported and marked,
-    the rest is kept, and the exit status is 1.
+    Each row gets its outcome, its score, a score for each column and the best columns. A bad row is reported and
+    marked, the rest is kept, and the exit status is 1.
 
     Example: c4book label games.csv labelled.parquet --move-column action
     """
     import c4book
+    from c4jobs.label_report import agent_record, summary
 
     with progress_display("rows") as progress:
         done = c4book.label(
             source,
             output,
             column=column,
+            header=header,
+            skip_rows=skip_rows,
+            notation=notation,
+            board=board,
             move_column=move_column,
+            move_base=move_base,
             prefix=prefix,
             exact=not wdl,
             zero_based=zero_based,
-            to_move=to_move or "red",
+            to_move=to_move,
             book=chosen_book(book, no_book),
             force=force,
             cpus=cpus,
@@ -59,9 +73,7 @@ def label(
             address=address,
             progress=progress,
         )
-    bad = f" {done.bad_rows:,} of them could not be used: see the column {prefix}error." if done.bad_rows else ""
-    print(f"Wrote {done.rows:,} row{'s' * (done.rows != 1)} to {output}.{bad}", file=sys.stderr)
-    for count, what in [(done.best_moves, "was best")] * (not wdl) + [(done.kept_results, "kept the result")]:
-        if done.moves:
-            print(f"The move {what} in {count:,} of {done.moves:,} rows ({count / done.moves:.1%}).")
+    if move_column is not None:
+        print(*agent_record(done, not wdl), sep="\n", flush=True)
+    print(*summary(done, output, prefix), sep="\n", file=sys.stderr)
     raise typer.Exit(int(done.bad_rows > 0))

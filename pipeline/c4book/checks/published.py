@@ -16,8 +16,8 @@ class Tally(NamedTuple):
     score_sum: int
 
 
-# For 7x6, by ply. Counted from Markus Thill's 12-ply table for BitBully, backed up by minimax. With mirrors and finished games
-# added, the results are those of Markus Böck's strong solution (arXiv 2507.05267).
+# For 7x6, by ply. Counted from Markus Thill's 12-ply table for BitBully, backed up by minimax. With mirrors and
+# finished games added, the results are those of Markus Böck's strong solution (arXiv 2507.05267).
 PUBLISHED = (
     Tally(1, 1, 0, 1),
     Tally(4, 2, 1, 2),

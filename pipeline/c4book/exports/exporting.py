@@ -30,8 +30,8 @@ def export_book(
     """
     book = book or Book()
     form = choose(format, FORMATS, "export", book)
-    refuse_false_ending(Path(out), form.kind)
     refuse_own_input(out, book.name)
+    refuse_false_ending(Path(out), form.kind)
     if root is not None or exact is not None:
         book = Book.from_bytes(cut_book(book, root=root, exact=exact), book.name)
     plies = _plies(format, form, book, depth)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from c4book.book import Book
 from c4book.datafiles.kinds import FileKind
+from c4book.datafiles.rows import ReadOptions
 from c4book.progress import Progress, no_progress
 from c4solver import InputError
 from c4solver.backing_up import Values
@@ -118,8 +119,10 @@ class BookFormat:
         written: Written = resolve_name(f"{__package__}.{self.writer}")(selection, path)
         return written
 
-    def read(self, path: Path) -> Records:
-        records: Records = resolve_name(f"{__package__}.{self.reader}")(path)
+    def read(self, path: Path, options: ReadOptions) -> Records:
+        """Only a table is read with `options`."""
+        arguments = (path, options) if self.kind is FileKind.CSV else (path,)
+        records: Records = resolve_name(f"{__package__}.{self.reader}")(*arguments)
         return records
 
 

@@ -13,12 +13,13 @@ import pyarrow.compute as pc
 from c4book.arrow import move_strings, outcomes, scores
 from c4book.book import ABSENT, Book, Values
 from c4book.datafiles.kinds import FileKind, packed_output, refuse_false_ending
+from c4book.datafiles.rows import ReadOptions
 from c4book.exports.formats import READABLE, BookFormat, Records, choose
 from c4book.exports.plain_csv import csv_writer
 from c4book.exports.records import plies_of
 from c4book.files import refuse_own_input
 from c4book.progress import Progress, no_progress
-from c4solver import bitboard
+from c4solver import InputError, bitboard
 from c4solver.bitboard import Bitboards
 from c4solver.geometry import STANDARD
 from c4solver.kernel.orders import move_orders
@@ -62,17 +63,26 @@ def import_book(
     out: str | PathLike[str],
     book: Book | None = None,
     *,
+    column: str | None = None,
+    header: bool | None = None,
+    skip_rows: int = 0,
     force: bool = False,
     progress: Progress = no_progress,
 ) -> Comparison:
-    """Writes the positions in `file` to the CSV file `out`, each beside its value in `book`."""
+    """Writes the positions in `file` to the CSV file `out`, each beside its value in `book`.
+
+    `column`, `header` and `skip_rows` say how a table is laid out, as for `label`.
+    """
     book, comparison = book or Book(), Comparison()
     form = choose(format, READABLE, "import", book)
+    options = ReadOptions(STANDARD, column, header, skip_rows)
+    if form.kind is not FileKind.CSV and options != ReadOptions(STANDARD):
+        raise InputError(f"a {format} file is no table: leave out --column, --header and --skip-rows")
     refuse_false_ending(Path(out), FileKind.CSV)
     refuse_own_input(out, file)
     refuse_own_input(out, book.name)
     with packed_output(out, force=force) as temporary, csv_writer(temporary, _SCHEMA) as writer:
-        for batch in _compare(form, form.read(Path(file)), book, progress):
+        for batch in _compare(form, form.read(Path(file), options), book, progress):
             writer.write_batch(batch)
             counts = pc.value_counts(batch["verdict"]).to_pylist()
             comparison.verdicts.update({count["values"]: count["counts"] for count in counts})

@@ -1,4 +1,4 @@
-"""Pascal Pons's `7x6.book`, or that of another size: a hash table without probing, which stores only the low bytes of each key."""
+"""Pascal Pons's `.book`: a hash table without probing, which stores only the low bytes of each key."""
 
 from collections.abc import Iterator
 from functools import cache

@@ -1,5 +1,6 @@
 """A SQLite database with one table, `positions`, in which a position is found by its key."""
 
+import errno
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -23,7 +24,8 @@ def write(selection: Selection, path: Path) -> Written:
             count = sum(_insert(database, batch.sort_by("key")) for batch in rows(selection))
             database.commit()
     except sqlite3.OperationalError as error:
-        raise OSError(f"cannot write the database: {error}") from None
+        cause = errno.ENOSPC if error.sqlite_errorcode == sqlite3.SQLITE_FULL else errno.EIO
+        raise OSError(cause, f"cannot write the database: {error}") from None
     return Written(count)
 
 

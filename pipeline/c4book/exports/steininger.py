@@ -1,4 +1,4 @@
-"""The `book-7x6.csv` of Steininger's c4, or that of another size: a hash, a best move and an exact score in each row."""
+"""The book of Steininger's c4, such as `book-7x6.csv`: a hash, a best move and an exact score in each row."""
 
 from dataclasses import replace
 from itertools import groupby

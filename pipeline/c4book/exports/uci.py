@@ -1,21 +1,21 @@
 """The layout of John Tromp's UCI data set: 42 cells, column by column, and the outcome for the first player."""
 
-import csv
-import io
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from c4book.datafiles.columns import cell_names, find_column
+from c4book.datafiles.reading import read_rows
+from c4book.datafiles.rows import DataFileError, ReadOptions, RowBatch, cells
 from c4book.exports.formats import ForeignFileError, Records, Selection, Written
-from c4book.exports.records import read_file, unfinished
-from c4book.labels.rows import UCI_NAMES
+from c4book.exports.records import unfinished
 from c4solver import Outcome, bitboard
 from c4solver.geometry import STANDARD
 
-_LARGEST_FILE = 1 << 26
-_BITS = np.array([STANDARD.cell(column, row) for column, row in STANDARD.cells_of(STANDARD.all_cells)])
-_MARKS = {"x", "o", "b"}
+_CELLS = STANDARD.cells_of(STANDARD.all_cells)
+_BITS = np.array([STANDARD.cell(column, row) for column, row in _CELLS])
+_FIRST, _SECOND, _BLANK = range(3)
+_MARKS = {"x": _FIRST, "o": _SECOND, "b": _BLANK}
 _SIGNS = {Outcome.of(sign).value: sign for sign in (-1, 0, 1)}
 _OUTCOME_NAMES = ("class", "outcome", "result")
 
@@ -25,75 +25,59 @@ def write(selection: Selection, path: Path) -> Written:
     with path.open("w", newline="") as file:
         for _, keys, values in selection.batches():
             first, discs = bitboard.decode(STANDARD, keys)
-            quiet = (
-                bitboard.winning_moves(STANDARD, first, discs) | bitboard.winning_moves(STANDARD, first ^ discs, discs)
-            ) == 0
+            threats = [bitboard.winning_moves(STANDARD, stones, discs) for stones in (first, first ^ discs)]
+            quiet = (threats[0] | threats[1]) == 0
             marks = np.where(discs[quiet, None] & _BITS, np.where(first[quiet, None] & _BITS, "x", "o"), "b")
-            for cells, value in zip(marks.tolist(), values[quiet].tolist(), strict=True):
-                file.write(f"{','.join(cells)},{Outcome.of(value)}\n")
+            for row, value in zip(marks.tolist(), values[quiet].tolist(), strict=True):
+                file.write(f"{','.join(row)},{Outcome.of(value)}\n")
             count += len(marks)
     return Written(count)
 
 
-def read(path: Path) -> Records:
-    rows = list(_rows(path))
-    if not rows:
+def read(path: Path, options: ReadOptions) -> Records:
+    try:
+        parts = [_records(path, rows) for rows in read_rows(path, options)]
+    except DataFileError as error:
+        raise ForeignFileError(str(error)) from None
+    return Records(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _records(path: Path, rows: RowBatch) -> Records:
+    if rows.total == 0 or len(rows.shape.position) != len(_CELLS):
         raise ForeignFileError(
-            f"{path} has no row of {STANDARD.cell_count} cells (x, o or b) and an outcome (win, draw or loss)"
+            f"{path} has no row of {len(_CELLS)} cells (x, o or b) and an outcome (win, draw or loss)"
         )
-    lines, grids, signs = zip(*rows, strict=True)
-    marks = np.frombuffer("".join(grids).encode(), np.uint8).reshape(-1, STANDARD.cell_count)
-    first, discs = (np.einsum("rc,c->r", held, _BITS) for held in (marks == ord("x"), marks != ord("b")))
+    for index, fault in rows.faults.items():
+        raise ForeignFileError(f"{path}, {rows.where(index)}: {fault}")
+
+    def decoded(place: int, meanings: dict[str, int], what: str) -> np.ndarray:
+        column = list(map(str, cells(rows.columns[place])))
+        known = {text: meanings.get(text.strip().lower()) for text in dict.fromkeys(column)}
+        for text in (text for text, meaning in known.items() if meaning is None):
+            where = rows.where(column.index(text))
+            raise ForeignFileError(f"{path}, {where}: {what} is {text[:20]!r}, not one of {', '.join(meanings)}")
+        return np.array([known[text] for text in column], np.int8)
+
+    first, discs = np.zeros((2, len(rows.numbers)), np.int64)
+    for place, name, bit in zip(rows.shape.position, cell_names(STANDARD), _BITS, strict=True):
+        marks = decoded(place, _MARKS, f"cell {name}")
+        first, discs = first | bit * (marks == _FIRST), discs | bit * (marks != _BLANK)
+    signs = decoded(_outcome_column(path, rows), _SIGNS, "the outcome")
     second_to_move = np.bitwise_count(discs) % 2 == 1
     boards = bitboard.encode(STANDARD, first ^ discs * second_to_move, discs)
     valid = unfinished(boards) & ((discs + STANDARD.bottom) & discs == 0)
     if not valid.all():
-        raise ForeignFileError(
-            f"{path}, line {lines[valid.argmin()]}: a disc floats, the sides have not taken turns, or the game is over"
-        )
-    return Records(boards, np.where(second_to_move, np.negative(signs), signs).astype(np.int8))
+        where = rows.where(int(valid.argmin()))
+        raise ForeignFileError(f"{path}, {where}: a disc floats, the sides have not taken turns, or the game is over")
+    return Records(boards, np.where(second_to_move, -signs, signs))
 
 
-def _rows(path: Path) -> Iterator[tuple[int, str, int]]:
-    """The line number, cells and outcome of each row. A title and a header may come first."""
-    places, started = None, False
-    for line, fields in _fields(path):
-        if set(UCI_NAMES) <= set(fields):
-            named = [place for place, name in enumerate(fields) if name in _OUTCOME_NAMES]
-            others = [place for place, name in enumerate(fields) if name and name not in UCI_NAMES]
-            if len(named or others) != 1:
-                raise ForeignFileError(f'{path}, line {line}: name exactly one column "outcome"')
-            places = [*map(fields.index, UCI_NAMES), *(named or others)]
-        elif started or sum(field in _MARKS for field in fields) > 1:
-            started = True
-            *cells, outcome = [(fields[place : place + 1] or [""])[0] for place in places] if places else fields
-            if len(cells) != STANDARD.cell_count:
-                raise ForeignFileError(
-                    f"{path}, line {line}: it has {len(fields)} fields, not {STANDARD.cell_count} cells and an outcome"
-                )
-            if not _MARKS.issuperset(cells):
-                name, mark = next(pair for pair in zip(UCI_NAMES, cells, strict=True) if pair[1] not in _MARKS)
-                raise ForeignFileError(f"{path}, line {line}: cell {name} is {mark[:20]!r}, not x, o or b")
-            if outcome not in _SIGNS:
-                raise ForeignFileError(f"{path}, line {line}: the outcome is {outcome[:20]!r}, not win, draw or loss")
-            yield line, "".join(cells), _SIGNS[outcome]
-
-
-def _fields(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """The lines that are not blank, in lower case, without spaces around fields or empty fields at the end."""
-    try:
-        text = read_file(path, _LARGEST_FILE).decode("utf-8-sig").lower()
-        delimiter = max(",;\t|", key=text.count)
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter if delimiter in text else " ", skipinitialspace=True
-        )
-        for row in reader:
-            fields = [field.strip() for field in row]
-            while fields and not fields[-1]:
-                fields.pop()
-            if fields:
-                yield reader.line_num, fields
-    except UnicodeDecodeError:
-        raise ForeignFileError(f"{path} is not UTF-8 text: unpack it, or save it as UTF-8") from None
-    except csv.Error as error:
-        raise ForeignFileError(f"cannot read {path}: {error}") from None
+def _outcome_column(path: Path, rows: RowBatch) -> int:
+    """The one that is named so, or else the only other that has a name. Without a header, the one after the cells."""
+    named = [place for name in _OUTCOME_NAMES if (place := find_column(rows.names, name)) is not None]
+    others = [place for place, name in enumerate(rows.names) if name.strip() and place not in rows.shape.position]
+    if not rows.shape.header:
+        others = [place for place in others if place == rows.shape.position[-1] + 1]
+    if len(named or others) != 1:
+        raise ForeignFileError(f'{path} needs one outcome in each row: after the cells, or in a column named "outcome"')
+    return (named or others)[0]

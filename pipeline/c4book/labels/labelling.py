@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -15,35 +14,24 @@ import pyarrow as pa
 from c4book import arrow
 from c4book.analysis.analyst import BookChoice, open_book
 from c4book.analysis.batch import ScoreArrays, score_many
-from c4book.book import ABSENT, Book
+from c4book.book import Book
 from c4book.cluster import Workers, on_machines
+from c4book.datafiles.reading import read_rows
+from c4book.datafiles.rows import DataFileError, ReadOptions, RowBatch
 from c4book.files import atomic_output, refuse_own_input
-from c4book.labels.readers import count_rows, read_batches
-from c4book.labels.rows import BATCH_ROWS, UCI_NAMES, Batch, DataFileError, Format, cells, find_column, no_such_column
-from c4book.labels.writers import Labels, write_batches
+from c4book.labels.grading import Grader, MoveColumn
+from c4book.labels.positions import RowPositions, printable
+from c4book.labels.totals import Labelled
+from c4book.labels.writers import LabelledBatch, batch_writer
 from c4book.progress import Progress, no_progress
-from c4solver import Colour, InputError, Remedy, ZeroBasedError
-from c4solver.geometry import STANDARD
-from c4solver.notation import read_column, read_many, read_position
+from c4solver import Colour, InputError, Notation
+from c4solver.backing_up import ABSENT
+from c4solver.geometry import BoardChoice
+from c4solver.notation import PositionArrays
 
 MAX_REPORTED = 100
 
-_ADDED = ["outcome", "score", *(f"column_{column}" for column in STANDARD.columns), "best", "error"]
-_ADDED += ["move_is_best", "move_keeps_result"]
-_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".zip", ".bz2", ".xz", ".zst", ".npy", ".npz", ".db", ".sqlite", ".feather")
-
 log = logging.getLogger("c4book")
-
-
-@dataclass
-class Labelled:
-    """Counts of the rows and of the bad ones, and of the moves that were graded, were best and kept the result."""
-
-    rows: int = 0
-    bad_rows: int = 0
-    moves: int = 0
-    best_moves: int = 0
-    kept_results: int = 0
 
 
 def label(
@@ -51,11 +39,16 @@ def label(
     output: str | PathLike[str],
     *,
     column: str | None = None,
+    header: bool | None = None,
+    skip_rows: int = 0,
+    notation: str | None = None,
+    board: BoardChoice = None,
+    zero_based: bool = False,
+    to_move: str | None = None,
     move_column: str | None = None,
+    move_base: int | None = None,
     prefix: str = "c4_",
     exact: bool = True,
-    zero_based: bool = False,
-    to_move: str = Colour.RED,
     book: BookChoice = True,
     force: bool = False,
     cpus: int | None = None,
@@ -64,139 +57,90 @@ def label(
     progress: Progress = no_progress,
 ) -> Labelled:
     """Copies `source` to `output` with each row's scores added. Bad rows are logged, marked and counted, not raised."""
-    source, output, colour, opened = Path(source), Path(output), Colour.named(to_move), open_book(book)[0]
-    kind, gzipped = Format.of(output, Format.of(source, Format.TEXT)), output.suffix.lower() == ".gz"
-    if gzipped and kind is Format.PARQUET:
-        raise DataFileError(f"Parquet is compressed already: leave .gz off {output}")
-    if output.suffix.lower() in _NOT_WRITTEN:
-        raise DataFileError(f"cannot write {output.suffix} files: end {output} in .csv, .tsv, .jsonl or .parquet")
+    if move_base not in (None, 0, 1) or (move_base is not None and move_column is None):
+        raise InputError("--move-base is 0 or 1, and goes with --move-column")
+    opened, geometry = open_book(book, board)
+    options = ReadOptions(
+        geometry, column, header, skip_rows, Notation.named(notation) if notation else None, zero_based
+    )
     refuse_own_input(output, source)
-    batches = read_batches(source, column)
+    if opened:
+        refuse_own_input(output, opened.name)
+    batches = read_rows(Path(source), options)
     first = next(batches)
-    with atomic_output(output, force=force) as temporary, on_machines(address, cpus, memory) as workers:
-        labeller = _Labeller(source, move_column, prefix, exact, zero_based, colour, opened, workers, progress)
-        write_batches(temporary, kind, gzipped, labeller.label_all(chain([first], batches)))
+    write = batch_writer(Path(output), first.shape.kind)
+    with atomic_output(output, force=force) as temporary, on_machines(address, cpus, memory, geometry) as workers:
+        moves = None if move_column is None else MoveColumn(first, move_column, move_base, options)
+        positions = RowPositions(first, options, None if to_move is None else Colour.named(to_move))
+        labeller = _Labeller(positions, moves, prefix, exact, opened, workers, progress, Labelled(geometry=geometry))
+        write(temporary, labeller.label_all(chain([first], batches)))
     return labeller.totals
 
 
 @dataclass
 class _Labeller:
-    source: Path
-    move_column: str | None
+    positions: RowPositions
+    moves: MoveColumn | None
     prefix: str
     exact: bool
-    zero_based: bool
-    to_move: Colour
     book: Book | None
     workers: Workers
     progress: Progress
-    saw_empty: bool = False
+    totals: Labelled
 
-    def __post_init__(self) -> None:
-        self.totals, self.expected = Labelled(), count_rows(self.source)
-        self.unit = "line" if self.expected is None else "row"
-
-    def label_all(self, batches: Iterator[Batch]) -> Iterator[Labels]:
+    def label_all(self, batches: Iterator[RowBatch]) -> Iterator[LabelledBatch]:
         for rows in batches:
-            if self.expected is None and len(rows.numbers) < BATCH_ROWS:
-                self.expected = self.totals.rows + len(rows.numbers)
-            yield Labels(rows, self._label(rows))
+            self._refuse_taken_names(rows)
+            yield LabelledBatch(rows, self._label(rows))
             self.totals.rows += len(rows.numbers)
-            self.progress("label", self.totals.rows, self.expected)
+            self.progress("label", self.totals.rows, rows.total)
 
-    def _label(self, rows: Batch) -> dict[str, Any]:
-        count, faults = len(rows.numbers), dict(rows.faults)
-        mover, discs, errors, _ = read_many(
-            self._positions(rows, faults), zero_based=self.zero_based, to_move=self.to_move
-        )
-        for index, error in errors.items():
-            self._blame(rows, faults, index, error)
-        moves = self._moves(rows, faults.copy())
-        for name in rows.names:
-            if name in {f"{self.prefix}{added}" for added in _ADDED}:
-                raise DataFileError(f'{self.source} has a column "{name}" already: choose another --prefix')
+    def _refuse_taken_names(self, rows: RowBatch) -> None:
+        columns = (f"column_{column}" for column in self.totals.geometry.columns)
+        for added in ("outcome", "score", *columns, "best", "move_is_best", "move_keeps_result", "error"):
+            if f"{self.prefix}{added}" in rows.names:
+                raise DataFileError(f'the input has a column "{self.prefix}{added}" already: choose another --prefix')
 
-        def show(share: float) -> None:
-            self.progress("label", self.totals.rows + min(int(share * count), max(count - 1, 0)), self.expected)
-
-        show(0)
-        good = np.ones(count, np.bool_)
-        good[list(faults)] = False
-        found = score_many(STANDARD, mover[good], discs[good], True, self.exact, self.book, self.workers, show)
-        scores = ScoreArrays(np.full(count, ABSENT, np.int8), np.full((count, STANDARD.width), ABSENT, np.int8))
-        scores.score[good], scores.columns[good] = found.score, found.columns
+    def _label(self, rows: RowBatch) -> dict[str, Any]:
+        faults = dict(rows.faults)
+        found = self.positions.read(rows, faults)
+        sound = np.ones(len(rows.numbers), np.bool_)
+        sound[list(faults)] = False
+        self.totals.turns_assumed += int(found.turn_assumed[sound].sum())
+        played = self.moves.read(rows, faults) if self.moves else None
+        scores = self._score(found, sound, rows.total)
         added = _score_columns(scores, self.exact)
-        if moves is not None:
-            added |= self._grade(scores, moves, faults)
-        added["error"] = pa.array([_clean(faults.get(index)) for index in range(count)], pa.string())
-        self._report(rows, faults)
+        if played is not None:
+            added |= Grader(self.totals.geometry, self.exact, self.totals).grade(played, scores, found.discs, faults)
+        added["error"] = self._report(rows, faults)
         return {f"{self.prefix}{name}": array for name, array in added.items()}
 
-    def _positions(self, rows: Batch, faults: dict[int, str]) -> list[Any]:
-        columns = [cells(rows.columns[index]) for index in rows.position]
-        if len(columns) == 1:
-            written = list(columns[0])
-        else:
-            written = [",".join(map(str, row)) for row in zip(*columns, strict=True)]
-        if "" in written and not self.saw_empty and (index := written.index("")) not in faults:
-            log.info("Empty positions, first in %s %d, are read as the empty board.", self.unit, rows.numbers[index])
-            self.saw_empty = True
-        uci = rows.names[rows.position[-1]].strip().lower() == UCI_NAMES[-1] and len(columns) > 1
-        for index, position in enumerate(written):
-            try:
-                if position is None:
-                    raise InputError("the position is missing")
-                if uci:
-                    written[index] = read_position(position, notation="columns").position
-                elif type(position) is int and not self.zero_based:
-                    written[index] = str(position)
-            except InputError as error:
-                faults.setdefault(index, str(error))
-            if index in faults:
-                written[index] = ""
-        return written
+    def _score(self, found: PositionArrays, sound: np.ndarray, total: int | None) -> ScoreArrays:
+        """With ABSENT throughout the rows that are not `sound`."""
+        count, geometry = len(sound), self.totals.geometry
 
-    def _moves(self, rows: Batch, faults: dict[int, str]) -> list[int | str] | None:
-        """Each row's column: 0 where it has none, and a message where it has something else."""
-        if self.move_column is None:
-            return None
-        if (place := find_column(rows.names, self.move_column)) is None:
-            raise no_such_column(rows.names, self.move_column)
-        moves = list[int | str]()
-        for index, move in enumerate(cells(rows.columns[place])):
-            try:
-                moves.append(0 if index in faults or move is None else _read_move(str(move), self.zero_based))
-            except InputError as error:
-                self._blame(rows, faults, index, error)
-                moves.append(f'the move "{move!s:.20}" is not a column')
-        return moves
+        def show(share: float) -> None:
+            self.progress("label", self.totals.rows + min(int(share * count), max(count - 1, 0)), total)
 
-    def _grade(self, scores: ScoreArrays, moves: list[int | str], faults: dict[int, str]) -> dict[str, Any]:
-        faults.update({index: move for index, move in enumerate(moves) if isinstance(move, str)})
-        played = np.array([0 if isinstance(move, str) else move for move in moves], np.int64)
-        reached = scores.columns[np.arange(len(played)), played - 1]
-        for index in np.flatnonzero((played > 0) & (reached == ABSENT)).tolist():
-            over = (scores.columns[index] == ABSENT).all()
-            faults[index] = f"the move cannot be played: {'the game is over' if over else 'its column is full'}"
-        graded = (played > 0) & (reached != ABSENT)
-        best, keeps = graded & (reached == scores.score), graded & (np.sign(reached) == scores.outcome)
-        self.totals.moves += int(graded.sum())
-        self.totals.best_moves += int(best.sum()) * self.exact
-        self.totals.kept_results += int(keeps.sum())
-        is_best = pa.array(best, mask=~(graded & self.exact))
-        return {"move_is_best": is_best, "move_keeps_result": pa.array(keeps, mask=~graded)}
+        show(0)
+        mover, discs = found.mover[sound], found.discs[sound]
+        proven = score_many(geometry, mover, discs, True, self.exact, self.book, self.workers, show)
+        scores = ScoreArrays(np.full(count, ABSENT, np.int8), np.full((count, geometry.width), ABSENT, np.int8))
+        scores.score[sound], scores.columns[sound] = proven.score, proven.columns
+        return scores
 
-    def _blame(self, rows: Batch, faults: dict[int, str], index: int, error: InputError) -> None:
-        if isinstance(error, ZeroBasedError):
-            where = f"{self.unit} {rows.numbers[index]} of {self.source}"
-            cause = error.worded(Remedy.as_flag)
-            raise DataFileError(f"{where}: {cause}. Nothing was written, since other rows might be misread")
-        faults.setdefault(index, str(error))
-
-    def _report(self, rows: Batch, faults: dict[int, str]) -> None:
-        for index in sorted(faults)[: max(MAX_REPORTED - self.totals.bad_rows, 0)]:
-            log.warning("%s %d: %s", self.unit, rows.numbers[index], _clean(faults[index]))
-        self.totals.bad_rows += len(faults)
+    def _report(self, rows: RowBatch, faults: dict[int, str]) -> pa.Array:
+        """Logs and counts the faults, and gives them as a column."""
+        if 0 in faults and not self.totals.rows and not rows.shape.header:
+            faults[0] += " (if this line is a header, add --header; if a title, --skip-rows)"
+        errors: list[str | None] = [None] * len(rows.numbers)
+        for index in sorted(faults):
+            errors[index] = printable(faults[index])
+            self.totals.bad_rows += 1
+            if self.totals.bad_rows <= MAX_REPORTED:
+                log.warning("%s", fault := f"{rows.where(index)}: {errors[index]}")
+                self.totals.first_fault = self.totals.first_fault or fault
+        return pa.array(errors, pa.string())
 
 
 def _score_columns(scores: ScoreArrays, exact: bool) -> dict[str, Any]:
@@ -211,13 +155,3 @@ def _score_columns(scores: ScoreArrays, exact: bool) -> dict[str, Any]:
         **{f"column_{index + 1}": as_column(own) for index, own in enumerate(scores.columns.T)},
         "best": pa.ListArray.from_arrays(ends, (np.nonzero(best)[1] + 1).astype(np.int8), mask=pa.array(bad)),
     }
-
-
-@lru_cache(64)
-def _read_move(move: str, zero_based: bool) -> int:
-    return 0 if move.strip() in ("", "nan") else read_column(move, zero_based=zero_based)
-
-
-def _clean(message: str | None) -> str | None:
-    """A message quotes the row, which may hold line breaks, control codes or bytes that are not text."""
-    return message and "".join(letter if letter.isprintable() else "?" for letter in message)

@@ -3,42 +3,52 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from c4book.labels.rows import Batch, DataFileError, Format, cells, open_text
+from c4book.datafiles.kinds import FileKind, is_gzipped, refuse_false_ending
+from c4book.datafiles.rows import DataFileError, RowBatch, cells, open_text
 
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d\s.+-]*$)")
+_WRITTEN = (FileKind.CSV, FileKind.TSV, FileKind.JSON, FileKind.PARQUET)
 _ADVICE = "write JSONL instead"
 
 
-class Labels(NamedTuple):
+class LabelledBatch(NamedTuple):
     """A batch as it was read, and the Arrow arrays to add to it."""
 
-    rows: Batch
+    rows: RowBatch
     added: dict[str, Any]
 
 
-def write_batches(path: Path, kind: Format, gzipped: bool, batches: Iterator[Labels]) -> None:
-    try:
-        match kind:
-            case Format.PARQUET:
-                _write_parquet(path, batches)
-            case Format.JSONL:
-                _write_jsonl(path, gzipped, batches)
-            case _:
-                _write_delimited(path, kind, gzipped, batches)
-    except UnicodeError:
-        raise DataFileError("the input is not UTF-8, which JSONL and Parquet need: save it as UTF-8") from None
+def batch_writer(output: Path, input_kind: FileKind) -> Callable[[Path, Iterator[LabelledBatch]], None]:
+    """Writes to a given file what belongs in `output`, whose name gives the format unless it promises none."""
+    kind = FileKind.of(output) if FileKind.of(output) in _WRITTEN else input_kind
+    refuse_false_ending(output, kind, *_WRITTEN)
+
+    def write(path: Path, batches: Iterator[LabelledBatch]) -> None:
+        try:
+            match kind:
+                case FileKind.PARQUET:
+                    _write_parquet(path, batches)
+                case FileKind.JSON:
+                    _write_jsonl(path, is_gzipped(output), batches)
+                case _:
+                    _write_delimited(path, kind, is_gzipped(output), batches)
+        except UnicodeError:
+            raise DataFileError("the input is not UTF-8, which JSONL and Parquet need: save it as UTF-8") from None
+
+    return write
 
 
-def _write_jsonl(path: Path, gzipped: bool, batches: Iterator[Labels]) -> None:
+def _write_jsonl(path: Path, gzipped: bool, batches: Iterator[LabelledBatch]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
     with open_text(path, "w", gzipped, "utf-8", "strict") as file:
         for rows, added in batches:
@@ -47,22 +57,26 @@ def _write_jsonl(path: Path, gzipped: bool, batches: Iterator[Labels]) -> None:
             file.writelines(f"{encode(record | label)}\n" for record, label in zip(records, labels, strict=True))
 
 
-def _write_delimited(path: Path, kind: Format, gzipped: bool, batches: Iterator[Labels]) -> None:
+def _write_delimited(path: Path, kind: FileKind, gzipped: bool, batches: Iterator[LabelledBatch]) -> None:
     names = None
     with open_text(path, "w", gzipped, "utf-8", "surrogateescape") as file:
         for rows, added in batches:
-            delimiter = (";" if rows.delimiter == ";" else ",") if kind is Format.CSV else "\t"
-            writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+            separator = rows.shape.separator
+            delimiter = (";" if separator == ";" else ",") if kind is FileKind.CSV else "\t"
+            # Python 3.11 quotes a cell with a lone CR only if lines end in CRLF, so they do until they are written.
+            lines = list[str]()
+            writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter, lineterminator="\r\n")
             # What was a cell of a table already stays as it was. Other text must not turn into a formula.
-            columns = rows.columns if rows.delimiter else [list(map(_cell, cells(column))) for column in rows.columns]
+            columns = rows.columns if separator else [list(map(_cell, cells(column))) for column in rows.columns]
             if names is None:
                 names = rows.names
-                writer.writerow([*(names if rows.delimiter else map(_cell, names)), *added])
+                writer.writerow([*(names if separator else map(_cell, names)), *added])
             _refuse_new_fields(names, rows)
             writer.writerows(zip(*columns, *(_flat(column).to_pylist() for column in added.values()), strict=True))
+            file.write("".join([f"{line[:-2]}\n" for line in lines]))
 
 
-def _write_parquet(path: Path, batches: Iterator[Labels]) -> None:
+def _write_parquet(path: Path, batches: Iterator[LabelledBatch]) -> None:
     writer = None
     with ExitStack() as stack:
         for rows, added in batches:
@@ -86,7 +100,7 @@ def _typed(schema: Any) -> Any:
     return pa.schema(field.with_type(pa.string()) if pa.types.is_null(field.type) else field for field in schema)
 
 
-def _refuse_new_fields(names: list[str], rows: Batch) -> None:
+def _refuse_new_fields(names: list[str], rows: RowBatch) -> None:
     if rows.names != names:
         raise DataFileError(f'the field "{rows.names[len(names)]}" first appears after the header is out: {_ADVICE}')
 

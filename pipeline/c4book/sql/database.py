@@ -1,5 +1,6 @@
 """DuckDB as c4book runs it: it fetches no extension, stops at Ctrl-C, and gives errors of one line."""
 
+import errno
 import os
 import re
 import tempfile
@@ -41,9 +42,15 @@ def literal(text: str) -> str:
 def copy_rows(connection: duckdb.DuckDBPyConnection, rows: object, path: Path, options: str) -> int:
     """Writes a relation or an Arrow stream with `copy`, and returns how many rows it had."""
     connection.register("_rows", rows)
-    return int(
-        connection.execute(f"copy _rows to {literal(str(path))} ({options}, use_tmp_file false)").fetchall()[0][0]
-    )
+    try:
+        copied = connection.execute(f"copy _rows to {literal(str(path))} ({options}, use_tmp_file false)")
+    except duckdb.IOException as error:
+        # DuckDB passes on only the system's words, and may have failed on a file of its own instead.
+        for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            if os.strerror(code) in str(error) and path.name in str(error):
+                raise OSError(code, os.strerror(code)) from None
+        raise
+    return int(copied.fetchall()[0][0])
 
 
 def supervised(connection: duckdb.DuckDBPyConnection, work: Callable[[], Result]) -> Result:

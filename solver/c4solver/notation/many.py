@@ -23,6 +23,10 @@ from c4solver.setups import Notation
 
 Flags = NDArray[np.bool_]
 
+_ALPHABETS = (b"012", b".xo", b"bxo")  # for an empty cell, Red and Yellow
+_FRAME = frozenset(b"\0\r\n ,;.|/[]()'\"")  # no words, which might speak of the turn
+_LONGEST_GRID = 1000
+
 
 class PositionArrays(NamedTuple):
     """Positions side by side. One that could not be read stands as the empty board, and has its error in `faults`."""
@@ -88,7 +92,7 @@ def _all_at_once(given: Written, hints: Hints) -> _Sides | None:
         return sides._replace(began=(masks == 1).any(axis=1)) if sides and usual else None
     kinds = set() if isinstance(given, np.ndarray) and given.dtype.kind in "biuf" else set(map(type, given))
     if kinds and kinds <= {str, np.str_}:
-        return _games(given, hints) if hints.allows_moves else None
+        return _spelt_alike(given, hints) or (_games(given, hints) if hints.allows_moves else None)
     if kinds == {dict} and all(row.keys() == {"board", "mark"} and type(row["mark"]) in (int, str) for row in given):
         if not (sides := _grids(_numbers([row["board"] for row in given]), hints)):
             return None
@@ -96,7 +100,7 @@ def _all_at_once(given: Written, hints: Hints) -> _Sides | None:
         settled = uneven | np.array([row["mark"] in (1, "1") for row in given])
         return sides._replace(understood=sides.understood & settled, began=True)
     if hints.notation not in PLANE_NOTATIONS:
-        return _grids(_numbers(given), hints)
+        return _grids(_numbers(given), hints) or (_spelt_alike(given, hints) if kinds == {list} else None)
     if (sides := _planes(_numbers(given), geometry)) and hints.notation is Notation.PLANES:
         can_move = np.bitwise_count(sides.first) <= np.bitwise_count(sides.second)
         return sides._replace(understood=sides.understood & can_move, began=True)
@@ -126,6 +130,31 @@ def _grids(cells: NDArray[Any], hints: Hints) -> _Sides | None:
         return None
     red, yellow = cells == 1, cells == (-1 if cells.min(initial=0) < 0 else 2)
     return _sides(red, yellow, red | yellow | (cells == 0), geometry, notation)
+
+
+def _spelt_alike(given: Written, hints: Hints) -> _Sides | None:
+    """Texts, or lists of symbols, that differ from the first only in their cells are read as that grid is."""
+    try:
+        if not isinstance(first := parse(given[0], hints), Discs):
+            return None
+        texts = [row if isinstance(row, str) else "\0".join(row) for row in given]
+    except (InputError, TypeError):
+        return None
+    if (size := len(texts[0])) > _LONGEST_GRID:
+        return None
+    text = "".join(row if len(row) == size else "?" * size for row in texts)
+    symbols = np.frombuffer(text.encode("ascii", "replace"), np.uint8).reshape(-1, size)
+    for alphabet in _ALPHABETS:
+        is_cell = np.isin(symbols[0], list(alphabet))
+        numbers = np.full(256, len(alphabet), np.int8)
+        numbers[list(alphabet)] = range(len(alphabet))
+        cells, frames = numbers[symbols[:, is_cell]], symbols[:, ~is_cell]
+        sides = _grids(cells, Hints.of(hints.geometry, False, first.notation))
+        if sides and _FRAME.issuperset(frames[0].tolist()):
+            # Without its b, a full board does not show that it runs as UCI's do.
+            alike = (frames == frames[0]).all(axis=1) & (cells == 0).any(axis=1)
+            return sides._replace(understood=sides.understood & alike)
+    return None
 
 
 def _planes(cells: NDArray[Any], geometry: Geometry) -> _Sides | None:

@@ -1,0 +1,124 @@
+"""Hands each row's position, with what the row says about it, to the readers of positions."""
+
+import logging
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from c4book.datafiles.columns import cell_names, describe_columns
+from c4book.datafiles.rows import ReadOptions, RowBatch, cells
+from c4book.labels.counting import CountingEvidence
+from c4solver import Colour, IllegalMoveError, InputError, Notation, Remedy, ZeroBasedError, read_position
+from c4solver.notation import CONTEXT_KEYS, POSITION_KEYS, PositionArrays, read_many
+from c4solver.notation.rules import RULE_KEYS
+
+_ROUNDED = re.compile(r"[1-9]{15}0+")
+
+log = logging.getLogger("c4book")
+
+
+class RowPositions:
+    """Reads the positions of one file, whose `first` batch says which columns there are."""
+
+    def __init__(self, first: RowBatch, options: ReadOptions, to_move: Colour | None) -> None:
+        names = [first.names[index].strip().lower() for index in first.shape.position]
+        named_after_cells = names == cell_names(options.geometry) and options.notation is None
+        self._options = replace(options, notation=Notation.COLUMNS) if named_after_cells else options
+        self._to_move, self._counting, self._introduced, self._saw_empty = to_move, CountingEvidence(), False, False
+
+    def read(self, rows: RowBatch, faults: dict[int, str]) -> PositionArrays:
+        """Adds to `faults` the rows that have no position."""
+        written = self._written(rows, faults)
+        found = read_many(written, **self._keywords())
+        for index, error in found.faults.items():
+            faults.setdefault(index, _reason(error))
+        sound = np.ones(len(written), np.bool_)
+        sound[list(faults)] = False
+        if not self._introduced and sound.any():
+            self._introduce(rows, int(sound.argmax()), written)
+        self._check_counting(rows, found, faults)
+        return found
+
+    def _keywords(self) -> dict[str, Any]:
+        options = self._options
+        return {
+            "zero_based": options.zero_based,
+            "to_move": self._to_move,
+            "notation": options.notation,
+            "board": options.geometry,
+        }
+
+    def _written(self, rows: RowBatch, faults: dict[int, str]) -> list[Any]:
+        columns = [cells(rows.columns[index]) for index in rows.shape.position]
+        written: list[Any] = list(columns[0]) if len(columns) == 1 else list(map(list, zip(*columns, strict=True)))
+        if "" in written and not self._saw_empty and (index := written.index("")) not in faults:
+            log.info("Empty positions, first in %s, are read as the empty board.", rows.where(index))
+            self._saw_empty = True
+        if set(map(type, written)) - {str, list}:
+            for index, position in enumerate(written):
+                if position is None:
+                    faults.setdefault(index, "the position is missing")
+                elif type(position) is int and not self._options.zero_based:  # No leading 0 can have been lost.
+                    written[index] = str(position)
+        if context := _context(rows):
+            name = rows.names[rows.shape.position[0]].strip().lower()
+            name = name if name in POSITION_KEYS else "position"
+            has_rules, size = not context.keys().isdisjoint(RULE_KEYS), self._options.geometry.cell_count
+            for index, (position, *values) in enumerate(zip(written, *context.values(), strict=True)):
+                if not has_rules and isinstance(position, str) and position.isdigit() and len(position) < size:
+                    continue  # Moves settle the turn, and are read far faster on their own.
+                record = {key: value for key, value in zip(context, values, strict=True) if value not in (None, "")}
+                own = position if isinstance(position, dict) else {name: position}
+                written[index] = record | own if record else position
+        return written
+
+    def _introduce(self, rows: RowBatch, index: int, written: list[Any]) -> None:
+        unsaid: dict[str, Any] = self._keywords() | {"to_move": None}
+        alone = read_many([written[index]], **unsaid)  # --to-move is only for the rows that leave the turn open.
+        setup = read_position(written[index], **self._keywords() if alone.faults or alone.turn_assumed[0] else unsaid)
+        columns = f'column{"s" * (len(rows.shape.position) > 1)} "{describe_columns(rows.names, rows.shape.position)}"'
+        context = "".join(f', with "{name}"' for name in _context(rows))
+        notation = setup.notation.description if setup.notation else "positions"
+        count = f", counted from {int(not self._options.zero_based)}" if setup.played is not None else ""
+        log.info("Reading %s%s as %s%s.", printable(columns), context, notation, count)
+        board = "\n".join(f"  {' '.join(row)}" for row in setup.position.rows(setup.first))
+        log.info("In %s, %s is to move (Red is x):\n%s", rows.where(index), setup.to_move.title(), board)
+        self._introduced = True
+
+    def _check_counting(self, rows: RowBatch, found: PositionArrays, faults: dict[int, str]) -> None:
+        geometry = self._options.geometry
+        zeros = [
+            index
+            for index, error in found.faults.items()
+            if isinstance(error, ZeroBasedError) and not _ROUNDED.fullmatch(error.moves) and index not in rows.faults
+        ]
+        self._counting.weigh(
+            int(np.count_nonzero(found.discs & geometry.column_cells(geometry.width))),
+            len(zeros),
+            f"the moves in {rows.where(min(zeros))} have a column 0" if zeros else "",
+            "if all rows count from 0, add --zero-based, and --move-base 1 if a move column does not",
+        )
+
+
+def printable(message: str) -> str:
+    """A message quotes the file, which may hold line breaks, control codes or bytes that are not text."""
+    return "".join(letter if letter.isprintable() else "?" for letter in message)
+
+
+def _context(rows: RowBatch) -> dict[str, list[Any]]:
+    """The columns that bear on the position, such as Kaggle's mark."""
+    names = (name.strip().lower() for name in rows.names)
+    return {
+        name: cells(rows.columns[index])
+        for index, name in enumerate(names)
+        if name in CONTEXT_KEYS and index not in rows.shape.position
+    }
+
+
+def _reason(error: InputError) -> str:
+    """--zero-based would apply to every row, so one row is no reason to advise it."""
+    if isinstance(error, IllegalMoveError) and _ROUNDED.fullmatch(error.moves):
+        return f'"{error.moves}" is a number of which a spreadsheet has kept 15 digits: store move strings as text'
+    return error.message if isinstance(error, ZeroBasedError) else error.worded(Remedy.as_flag)
