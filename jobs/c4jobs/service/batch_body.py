@@ -37,8 +37,9 @@ class BatchBody:
         outline, parts = await _cut(await _receive(request))
         try:
             fields = json.loads(outline)
-        except ValueError:
-            fields = None
+        except ValueError as error:
+            reason = error.msg if isinstance(error, json.JSONDecodeError) else error  # Its place is in the outline.
+            raise InputError(f"the body is not valid JSON: {reason}") from None
         if not isinstance(fields, dict):
             raise InputError('the body must be a JSON object, such as {"positions": ["4453"]}')
         return cls(BatchQuestion.from_fields(fields), parts)

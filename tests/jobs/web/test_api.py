@@ -169,6 +169,11 @@ def test_a_malformed_body_gets_one_line(service, body):
     assert (response.status_code, len(response.json()["detail"].splitlines())) == (400, 1)
 
 
+def test_a_body_that_is_not_json_is_called_that(service):
+    response = service.post("/api/batch", content='{"positions": ["4453"],}')
+    assert response.json()["detail"].startswith("the body is not valid JSON: ")
+
+
 @pytest.mark.parametrize("level", ["easy", "medium", "hard", "perfect"])
 def test_every_level_takes_a_win_in_one(service, level):
     reply = ask(service, "move", pos="121212", level=level)
