@@ -27,8 +27,12 @@ class Question(BaseModel):
 
     @classmethod
     def from_query(cls, request: Request) -> Self:
+        try:
+            pairs = parse_qsl(request.scope["query_string"].decode(), keep_blank_values=True, errors="strict")
+        except UnicodeDecodeError:
+            raise InputError("the parameters are not UTF-8: encode them as that") from None
         fields: dict[str, str] = {}
-        for name, value in parse_qsl(request.scope["query_string"].decode(errors="replace"), keep_blank_values=True):
+        for name, value in pairs:
             if fields.setdefault(name, value) != value:
                 raise InputError(f'"{name}" is given twice, with different values')
         return cls.from_fields(fields)

@@ -251,7 +251,7 @@ def test_a_check_says_when_it_assumed_whose_turn_it_is(service):
         ("/api/lookup?pos=304", "zero_based=true"),
         ("/api/lookup?notation=runes", '"runes"'),
         ("/api/lookup?zero_based=perhaps", '"zero_based"'),
-        ("/api/lookup?pos=44%ff", "\N{REPLACEMENT CHARACTER}"),
+        ("/api/lookup?pos=44%ff", "not UTF-8"),
         ("/api/lookup?pos=4444&then=444", 'move 3 of "444"'),
         ("/api/lookup?to_move=green", '"green" is not a colour'),
         ("/api/analysis?time=soon", '"soon" is not a time limit'),

@@ -41,7 +41,7 @@ COSTLY_BODIES = {
     "objects in one entry": (200, lambda: batch_of("[" + repeated('{"":{}}') + "]")),
     "objects in each entry": (200, lambda: batch_of(repeated("[" + repeated('{"":{}}', 500) + "]"))),
     "deep arrays": (200, lambda: batch_of(repeated("[" * 4000 + "]" * 4000))),
-    "long texts": (200, lambda: batch_of(repeated(json.dumps("1 " * 4990)))),
+    "long texts": (200, lambda: batch_of(repeated(json.dumps("1 " * 4990), 500_000))),
     "printed dicts": (200, lambda: batch_of(repeated(json.dumps("{'a':[" + "0," * 124_000 + "]}")))),
     "many lines": (200, lambda: batch_of(repeated(json.dumps("x\n" * 4990)))),
     "an endless text": (400, lambda: '{"positions": ["' + '\\"' * 2_000_000),
