@@ -11,18 +11,18 @@ EMPTY, BLANK = "empty", "\N{OPEN BOX}"
 """What an empty cell's symbol means, and the symbol that stands in for a cell with nothing in it."""
 
 _SYMBOLS = {
-    EMPTY: f". 0 _ - · * {BLANK} ○ ◯ none null nan blank",
-    "red": "x r 1 ❌ ❤ :x: :heart: player_0",
-    "yellow": "o y 2 -1 ⭕ :o: player_1",
+    EMPTY: f". 0 _ - · * {BLANK} -0 none null nan blank :empty: :blank:",
+    "red": "x r 1 +1 ❌ ❤ :x: :heart: player_0",
+    "yellow": "o y 2 -1 \N{MINUS SIGN}1 ⭕ :o: player_1",
     "black": "b",
-    "white": "w",
+    "white": "w ◯",
     "green": "g",
 }
 _MEANINGS = {symbol: meaning for meaning, symbols in _SYMBOLS.items() for symbol in (meaning, *symbols.split())}
 # Unicode's names and chat's shortcodes: "large blue circle", ":white_large_square:".
 _SHAPE = re.compile(
     r":?(?:(?:large|medium)[ _])?(red|yellow|blue|green|orange|purple|brown|black|white)"
-    r"(?:(?:[ _](?:large|medium))?[ _](?:circle|square|heart):?)?"
+    r"(?:(?:[ _](?:large|medium))?[ _](?:circle|square|heart))?:?"
 )
 
 

@@ -18,10 +18,10 @@ class Remedy(NamedTuple):
         return f"{flag} {self.value}" if isinstance(self.value, str) else flag
 
     def as_keyword(self) -> str:
-        return f"{self.setting}=" + (f'"{self.value}"' if isinstance(self.value, str) else f"{self.value or ''}")
+        return f"{self.setting}=" + (f'"{self.value}"' if isinstance(self.value, str) else f"{self.value or '...'}")
 
     def as_parameter(self) -> str:
-        return f"{self.setting}={'true' if self.value is True else self.value or ''}"
+        return f"{self.setting}={'true' if self.value is True else self.value or '...'}"
 
 
 class C4Error(Exception):
@@ -114,5 +114,8 @@ class SearchStoppedError(C4Error):
 
 def quoted(text: str) -> str:
     """Input as a message shows it: in quotes, on one line, and cut short if it is long."""
-    shown = "".join(letter if letter.isprintable() else " " for letter in text[:_LONGEST_QUOTE])
-    return f'"{shown}{"..." * (len(text) > _LONGEST_QUOTE)}"'
+    shown = "".join(
+        " " if letter.isspace() else letter if letter.isprintable() else ascii(letter)[1:-1]
+        for letter in text[:_LONGEST_QUOTE]
+    )
+    return f'"{shown[:_LONGEST_QUOTE]}{"..." * (max(len(text), len(shown)) > _LONGEST_QUOTE)}"'

@@ -8,15 +8,17 @@ from string import ascii_lowercase
 from c4solver.colours import BLANK, EMPTY, meaning
 from c4solver.errors import NotationError, quoted
 from c4solver.geometry import MOST_KEY_BITS, WIDTHS, Geometry
-from c4solver.notation.grids import ONLY_FOUR, Discs, read_cells
+from c4solver.notation.grids import ONLY_FOUR, OTHER_GAME, Discs, read_cells
 from c4solver.notation.values import symbol
 from c4solver.setups import Notation
 
 _MOST_LINES = 200
 _UCI_CLASS = re.compile(r"(?<=[xob])\W{0,3}(?:win|loss|draw)\W{0,3}\Z")
-_DECORATION = re.compile(r"[\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}]|\brow(?= ?\d)")
+_DECORATION = re.compile(
+    r"[\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}]|\brow(?= ?\d)|<(?=:\w+:\d)|(?<=:)\d{3,}>"
+)
 _PACKED_ROWS = re.compile(r"(?![01]\.0{4})[^\s,;|:]{4,13}(?:[\s,;|]++[^\s,;|:]{4,13}){3,12}")
-_RULE = re.compile(r"```\w*|(?=.*(?:[+=~─━═]|--:? ?\| ?:?--))[-+=~_:|\\/\s\u2500-\u257f]*")
+_RULE = re.compile(r"```\w*|(?=.*(?:[+=~‾─━═]|--:? ?\| ?:?--))[-+=~‾_:|\\/\s\u2500-\u257f]*")
 _BLANK_CELL = re.compile(
     r"(?<=[|│┃║])\s+(?=[|│┃║])"  # between bars
     r"|(?<=[\[(]) (?=[\])])"  # in brackets
@@ -24,10 +26,10 @@ _BLANK_CELL = re.compile(
     r"|(?<=[,;\t]) *(?=[,;\t])"  # between separators
 )
 _FIELD = re.compile(r""":\w+:|[^\s,;:|│┃║\[\]()'"]+""")
+_WALLED = re.compile(r"\s*[|│]([ xory12]+)[|│]\s*")
 _NUMBERS = [str(number) for number in range(MOST_KEY_BITS)]
 _KEYCAPS = [f":{word}:" for word in ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")]
 _LABELS = (_NUMBERS, _NUMBERS[1:], _KEYCAPS, _KEYCAPS[1:], list(ascii_lowercase))
-_OTHER_GAME = re.compile(r"connect[ -]?(?:[35-9]|three|five|six)\b|pop[ -]?out|\b(?:[35-9]|five) in a row")
 _TURN = re.compile(
     r"(?<!\S)(\S+?)(?: \(.\))?(?:['\u2019]s| is)? (?:turn|to move|to play)\b(?!:)"
     r"|(?<!last )(?:turn|to move|to play|next|(?:next|current) player) ?: *(?:player )?(\S+)"
@@ -45,7 +47,7 @@ def read_plain_drawing(text: str, geometry: Geometry, notation: Notation | None)
 
 def read_drawing(text: str, geometry: Geometry, notation: Notation | None) -> Discs:
     text, classed = _UCI_CLASS.subn("", _DECORATION.sub("", text.lower()).strip(" \r\n"))
-    drawn = [(line, cells) for line in _lines(text) if (cells := _cells(line))]
+    drawn = [(line, cells) for line in _lines(text) if (cells := _walled_cells(line, geometry.width) or _cells(line))]
     is_title = [_is_title(cells, geometry) for _, cells in drawn]
     board = [index for index, (_, cells) in enumerate(drawn) if not is_title[index] and set(cells) != {BLANK}] or [0]
     rows = _rows(
@@ -53,7 +55,7 @@ def read_drawing(text: str, geometry: Geometry, notation: Notation | None) -> Di
         geometry,
     )
     titles = "\n".join(line for (line, _), title in zip(drawn, is_title, strict=True) if title)
-    if _OTHER_GAME.search(titles):
+    if OTHER_GAME.search(titles):
         raise NotationError(f"the title names another game, but {ONLY_FOUR}")
     notation = notation or (Notation.COLUMNS if classed and len(rows) == 1 else None)
     discs = read_cells((len(rows), len(rows[0])), [cell for row in rows for cell in row], geometry, notation)
@@ -81,6 +83,13 @@ def _lines(text: str) -> list[str]:
     if re.search(r"[,;\t]{2}", text):  # A spreadsheet leaves empty cells blank, the outer ones too.
         return [f",{line}," if re.search("[,;\t]", line) else line for line in lines]
     return lines
+
+
+def _walled_cells(line: str, width: int) -> list[str] | None:
+    """With bars only at its ends, a row's empty cells may be spaces that only their place tells from the gaps."""
+    inside = walled[1] if (walled := _WALLED.fullmatch(line)) else ""
+    cells = {width: inside, 2 * width - 1: inside[::2], 2 * width + 1: inside[1::2]}.get(len(inside), "")
+    return list(map(symbol, cells)) if cells.replace(" ", "") == inside.replace(" ", "") else None
 
 
 def _cells(line: str) -> list[str]:
@@ -115,7 +124,9 @@ def _rows(lines: list[list[str]], geometry: Geometry) -> list[list[str]]:
     for edge, rest in ((0, slice(1, None)), (-1, slice(-1))):
         if _are_labels(labels := [row[edge] for row in rows if row]) or _are_labels(labels[::-1]):
             rows = [row[rest] for row in rows]
-    wrapped = not rows or max(map(len, rows)) > 2 * geometry.width
+    if not rows:
+        raise NotationError("found neither moves nor a row of cells")
+    wrapped = max(map(len, rows)) > 2 * geometry.width
     for number, row in enumerate(rows, 1):
         where = f"line {number} of the grid" if len(rows) > 1 else "the grid"
         if strange := [cell for cell in row if not meaning(cell)]:

@@ -1,5 +1,6 @@
 """Cells in rows, in columns or in planes, read into each colour's discs."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -14,6 +15,7 @@ from c4solver.setups import Notation, Setup
 
 PLANE_NOTATIONS = (Notation.PLANES, Notation.RED_PLANES)
 ONLY_FOUR = "the game is always four in a row, without PopOut"
+OTHER_GAME = re.compile(r"connect[ _-]?(?:[35-9]|three|five|six)\b|pop[ _-]?out|\b(?:[35-9]|five) in a row")
 _ORDERS = (Notation.GRID, Notation.BOTTOM_FIRST, Notation.COLUMNS)
 
 
@@ -119,6 +121,8 @@ def _disc_symbols(places: dict[str, int], geometry: Geometry) -> tuple[str, str]
     for symbol in sorted(places):
         if not (part := meaning(symbol)):
             raise NotationError(f"a cell holds {quoted(symbol)}: write 0 for empty, 1 for red and 2 for yellow")
+        if symbol == "o" and "y" in places and "r" in places:  # Beside R and Y, an O is a hole.
+            part = EMPTY
         if part not in (EMPTY, Colour.RED, Colour.YELLOW):
             others.append(symbol)
         elif parts.setdefault(part, symbol) != symbol:

@@ -24,7 +24,7 @@ _ROUNDED = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+\.\d+(e\d+)?|(\d+\.0[\s,]*)++")
 _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)\Z")
 _NUMBER = re.compile(r"(?<![^\s,;])(\d+)[.):]")
 _GAP = re.compile(r"\s*(?:[,;→]|->)\s*|\s+|(?<=\w)-(?=\w)")
-_CELL = re.compile(r"([a-z])([0-9]{1,2})")
+_CELL = re.compile(r"([a-z])([0-9]{1,2})[!?#+]{0,2}")
 _FROM_ZERO = Remedy("zero_based", True, "if columns count from 0")
 
 

@@ -18,7 +18,7 @@ def own_record(text: str) -> dict[str, Any] | None:
         asked = dict(parse_qsl(address[1], keep_blank_values=True))
         if not asked.keys() & {"pos", "board", "first", "mode"}:
             raise NotationError(f'the address {quoted(text)} has no "pos"')
-        return {"pos": "", "zero_based": False, **asked, "board": None, "size": asked.get("board")}
+        return {"pos": "", "zero_based": False, **asked}
     start = scores.end() if (scores := _SCORES.match(text)) else 0
     if not (verdict := _VERDICT.search(text)) or not re.search(r"1 +2 +3", text[: verdict.start()]):
         return {"board": text[start:]} if start else None

@@ -22,7 +22,11 @@ Written: TypeAlias = Any
 """A `Position` or `Setup`; moves or cells as text, a list or an array; a record; or an OpenSpiel state."""
 
 _PRINTED = ("{", "[", "(", "array(", "tensor(")
-_LOOKS_DRAWN = re.compile(r"(?:[.xo_|*][\s,;]*){3}|[\u2500-\U0001ffff]|:\w+:|(?:[012b]\W*){14}|(?:0\W*){3}\n", re.I)
+_LOOKS_DRAWN = re.compile(
+    r"[\u2500-\u2bff\U0001f300-\U0001faff]|:\w+:"  # frames, emoji and shortcodes
+    r"|(?:[.xo_|*][\s,;]*){3}|(?:[012b]\W*){14}|(?:0\W*){3}\n|(?:\b[a-z] ){4}\w\n",  # runs of cells
+    re.IGNORECASE,
+)
 
 
 def read_position(
@@ -50,7 +54,7 @@ def own_geometry(given: Written) -> Geometry | None:
 def parse(given: Written, hints: Hints) -> Setup | Discs:
     """Where moves lead, or else the discs of a grid, whose turn may still be open."""
     if isinstance(given, str):
-        return _parse_text(given, hints)
+        return _parse_text(given.removeprefix("\N{BYTE ORDER MARK}"), hints)
     if own := own_geometry(given):
         if own is not hints.geometry:
             raise wrong_size(f"the position's size is {own}", own.name, hints.geometry)

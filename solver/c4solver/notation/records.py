@@ -5,24 +5,31 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
-from c4solver.errors import NotationError
+from c4solver.colours import EMPTY, meaning
+from c4solver.errors import NotationError, quoted
 from c4solver.notation.environments import as_observed
 from c4solver.notation.grids import Discs, Hints
 from c4solver.notation.moves import play_moves
-from c4solver.notation.rules import RULE_KEYS, check_rules
+from c4solver.notation.rules import RULE_KEYS, SIZE, bare_name, check_rules
 from c4solver.notation.values import symbol
 from c4solver.setups import Notation, Setup
 
 POSITION_KEYS = ("moves", "position", "board", "grid", "pos", "sequence", "observation")
 _PLAYER_KEYS, _TURN_KEYS = ("mark", "player"), ("turn", "next_player", "current_player", "to_move")
-CONTEXT_KEYS = (*_PLAYER_KEYS, *_TURN_KEYS, *RULE_KEYS, "action_mask", "observer", "is_terminal")
+_CONTEXT = (*_PLAYER_KEYS, *_TURN_KEYS, *RULE_KEYS, "action_mask", "observer", "is_terminal")
+CONTEXT_KEYS = frozenset([*_CONTEXT, *map(bare_name, _CONTEXT)])
+_NAMES = {bare_name(key): key for key in (*POSITION_KEYS, *_CONTEXT, "zero_based", "notation", "first", "then")}
 
 
 def read_record(record: Mapping[Any, Any], hints: Hints, parse: Callable[[Any, Hints], Setup | Discs]) -> Setup | Discs:
     """`parse` reads the fields that hold the position. If there are several, they must agree."""
-    fields = {key.strip().lower(): value for key, value in record.items() if isinstance(key, str) and value is not None}
+    check_rules(record, hints.geometry)
+    fields = {
+        name: value for key, value in record.items() if (name := _NAMES.get(bare_name(key))) and value is not None
+    }
     words = {key: symbol(value) for key, value in fields.items() if isinstance(value, str | int | Real)}
-    check_rules(fields, hints.geometry)
+    if SIZE.fullmatch(words.get("board", "")):
+        del fields["board"]
     if not (keys := [key for key in POSITION_KEYS if not isinstance(fields.get(key, 0), int)]):
         raise NotationError('a record needs a position, as text or a list, under "moves", "board" or "observation"')
     is_open_spiel = "is_terminal" in fields and "current_player" in fields and keys == ["board"]
@@ -40,6 +47,8 @@ def read_record(record: Mapping[Any, Any], hints: Hints, parse: Callable[[Any, H
     elif hints.observed and found.notation is Notation.RED_PLANES:
         found = as_observed(found, fields, hints.geometry)
     else:
+        if (turn := words.get("to_move")) and meaning(turn) not in (EMPTY, *found.drawn_as):
+            found = found._replace(doubt=f'"to_move" is {quoted(turn)}, which is neither of them')
         for key in (*_PLAYER_KEYS, *_TURN_KEYS, "first"):
             if key in words and (key != "first" or (found.level and words[key].isalpha())):
                 found = found.told(words[key], f'"{key}"', may_wait=key in _PLAYER_KEYS)

@@ -20,7 +20,11 @@ KEYCAPS = " ".join(f"{column}\ufe0f\u20e3" for column in range(1, 8))
             for symbols in (".RY", "_xo", "-XO", "*xo", "·rb", "⬛🔵🔴", "🟦🔴🟡", "⚪🟢🟣", "⬜❌⭕")
         ),
         drawn(ROWS, [":black_large_square:", ":large_blue_circle:", ":red_circle:"], " "),
+        *(drawn(ROWS, symbols, " ") for symbols in ("ORY", "·●○", ["-0.", "+1", "-1."])),
+        *("|" + drawn(ROWS, " XO", gap, "|\n|") + "|" for gap in ("", " ")),
+        drawn(ROWS, ["<:empty:123>", "<:red:456>", "<:yellow:789>"]),
         drawn(ROWS, ["[ ]", "[X]", "[O]"]),
+        f"\ufeff{DOTS}",
         drawn(ROWS, "012", ";") + "\n;;;;;;\n",
         drawn(ROWS, ["0.000000000000000000e+00", "1.000000000000000000e+00", "2.000000000000000000e+00"], " "),
         "My game\n+-------+\n" + "".join(f"|{row}|\n" for row in DOTS.split()) + " 1234567\n",
