@@ -7,6 +7,8 @@ import os
 import secrets
 from typing import Any
 
+import psutil
+
 from c4book.cluster.background import in_background
 from c4book.cluster.errors import ClusterError
 
@@ -56,7 +58,7 @@ def join(address: str) -> None:
         raise ClusterError(f"wrong or missing token for the cluster at {address}: set RAY_AUTH_TOKEN") from None
     except (TimeoutError, RayError):
         raise ClusterError(f"something listens at {address}, but does not answer as a Ray cluster's head") from None
-    if not members & set(services.find_node_ids()):  # type: ignore[no-untyped-call]
+    if not _any_runs_here(members):
         raise ClusterError(
             f"this machine is not a node of the cluster at {address}: run the command on one, or by `ray job submit`"
         )
@@ -71,3 +73,9 @@ def _node_ids(address: str) -> set[str]:
 
     ensure_token_if_auth_enabled(create_token_if_missing=False)  # without any, the next line aborts the process
     return {node.hex() for node in GcsClient(address=address).get_all_node_info(timeout=_ANSWER_SECONDS)}
+
+
+def _any_runs_here(node_ids: set[str]) -> bool:
+    """Ray too knows this machine's nodes by their command lines."""
+    flags = {f"--node_id={node}" for node in node_ids}
+    return any(flags.intersection(process.info["cmdline"] or ()) for process in psutil.process_iter(["cmdline"]))
