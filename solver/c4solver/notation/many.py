@@ -57,12 +57,11 @@ def read_many(
     """Reads a list, an array or PettingZoo's dict of arrays. `to_move` has the turn where a grid leaves it open."""
     hints, colour = Hints.of(board, zero_based, notation), None if to_move is None else Colour.named(to_move)
     geometry, observed = hints.geometry, isinstance(given, Mapping)
-    nothing = np.zeros(len(given["observation"] if observed else given), geometry.dtype)
-    first, second, plain, began = _all_at_once(given, hints) or (nothing, nothing, nothing != 0, None)
+    nothing: Bitboards = np.zeros(len(given["observation"] if observed else given), geometry.dtype)
+    first, second, plain, began = _all_at_once(given, hints) or _Sides(nothing, nothing, nothing != 0, None)
     lead = np.bitwise_count(first).astype(np.int8) - np.bitwise_count(second).astype(np.int8)
     first_moves = np.where(lead == 0, colour is not Colour.YELLOW if began is None else began, lead < 0)
-    discs: Bitboards = first | second
-    mover = np.where(first_moves, first, second)
+    mover, discs = np.where(first_moves, first, second), first | second
     found = PositionArrays(mover, discs, {}, (lead == 0) & (began is None and colour is None))
     fours = bitboard.fours(geometry, first) | bitboard.fours(geometry, second)
     plain = plain & (abs(lead) <= 1) & ((legality.floating(geometry, discs) | fours) == 0)
@@ -70,9 +69,8 @@ def read_many(
         try:
             one = parse(_observation(given, index) if observed else given[index], hints)
             if isinstance(one, Discs):
-                one = (one._replace(to_move=colour) if colour and one.level and not one.to_move else one).checked(
-                    geometry
-                )
+                is_open = one.level and not one.to_move
+                one = (one._replace(to_move=colour) if is_open and colour else one).checked(geometry)
             read = one.position.mover, one.position.discs, one.turn_assumed
         except InputError as error:
             read, found.faults[index] = (0, 0, False), error.with_traceback(None)

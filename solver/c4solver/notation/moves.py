@@ -45,7 +45,7 @@ def respelling(geometry: Geometry, zero_based: bool) -> dict[int, str]:
 
 def read_plain_game(text: str, geometry: Geometry, zero_based: bool) -> Setup | None:
     """What `play_moves` would give for a legal run, much sooner; None for any other text."""
-    if len(text) >= geometry.cell_count or not (text.isdigit() or text.isalpha()):
+    if len(text) >= geometry.cell_count or (text and not text.isdigit() and not text.isalpha()):
         return None
     played = text.translate(respelling(geometry, zero_based))
     try:

@@ -21,7 +21,7 @@ _SEQUENCES, _SCALARS = (list, tuple, range, np.ndarray), (str, int, Real, np.boo
 _USUAL = {value: str(value) for value in (*range(-1, 13), *"0123456789abcdefgxo.")}
 _CALLS = re.compile(r"\b(?:np\.\w+|array|tensor)(?=\()|,\s*+dtype=[\w.'<]+")
 _ITEM = re.compile(r"('[^']*'|[\w.+-]+|\])(\s++(?=['\w.+\[-]))?")
-_WHOLE_FLOAT = re.compile(r"(-?\d+)\.0*(?:e\+00)?")
+_WHOLE_FLOAT = re.compile(r"(-?\d+)(?:\.0*)?(?:e[+-]?0+)?")
 
 
 def unprinted(text: str) -> Any:

@@ -20,7 +20,7 @@ KEYCAPS = " ".join(f"{column}\ufe0f\u20e3" for column in range(1, 8))
             for symbols in (".RY", "_xo", "-XO", "*xo", "·rb", "⬛🔵🔴", "🟦🔴🟡", "⚪🟢🟣", "⬜❌⭕")
         ),
         drawn(ROWS, [":black_large_square:", ":large_blue_circle:", ":red_circle:"], " "),
-        *(drawn(ROWS, symbols, " ") for symbols in ("ORY", "·●○", ["-0.", "+1", "-1."])),
+        *(drawn(ROWS, symbols, " ") for symbols in ("ORY", "·●○", ["-0.", "+1", "-1."], ["0E+00", "1e0", "2.0E+00"])),
         *("|" + drawn(ROWS, " XO", gap, "|\n|") + "|" for gap in ("", " ")),
         drawn(ROWS, ["<:empty:123>", "<:red:456>", "<:yellow:789>"]),
         drawn(ROWS, ["[ ]", "[X]", "[O]"]),
