@@ -80,8 +80,9 @@ def test_any_range_of_a_ply_is_that_part_of_the_whole():
     index, chance = BoardIndex(Position.from_moves("3", "5x4"), 6), random.Random(0)
     whole = list(naive_boards(index.root, 5))
     for start in chance.sample(range(len(whole)), 100):
-        numbers = range(len(whole))[start : start + chance.randrange(40)]
+        numbers = range(start, start + chance.randrange(40))
         assert index.boards_at(6, numbers).tolist() == whole[numbers.start : numbers.stop]
+    assert index.boards_at(6, range(len(whole) - 1, len(whole) + 9)).tolist() == whole[-1:]
 
 
 def test_colourings_are_in_ascending_order():

@@ -75,9 +75,9 @@ class BoardIndex:
             yield slice(run.start, run.stop), self.boards_at(ply, range(first, first + len(run)))
 
     def boards_at(self, ply: int, numbers: range) -> Bitboards:
-        """The encoded boards that have these numbers, counted from the start of their ply."""
+        """The encoded boards that have these numbers, counted from the start of their ply and as far as it goes."""
         added, blocks = ply - self.root.ply, [np.zeros(0, self.geometry.dtype)]
-        run = count_colourings(added)
+        run, numbers = count_colourings(added), range(len(self.span(ply)))[numbers.start : numbers.stop]
         while numbers:  # At most three times: the end of one shape's run, whole runs, and the start of one.
             shape, rank = divmod(numbers.start, run)
             ranks = range(rank, min(rank + len(numbers), run))
@@ -104,6 +104,7 @@ class BoardIndex:
         return codes.ravel()
 
     def _find(self, codes: Bitboards, own: bool, mirrors: bool) -> Slots:
+        """Tries the boards as they are, their mirrors, or first the one and then the other."""
         as_it_is, of_mirror = self._array_finders
         slots = np.full(len(codes), NOWHERE)
         for start in range(0, len(codes), _FOUND_AT_ONCE):
