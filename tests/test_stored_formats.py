@@ -38,7 +38,6 @@ def test_a_stored_book_opens_whole(name, version, positions, solver):
             assert values.tolist() == [solver.score(Position.from_key(key, book.geometry)) for key in keys.tolist()]
 
 
-@pytest.mark.parametrize("old_build", ["format-1"], indirect=True)
 def test_a_stored_build_passes_its_check_and_answers_queries(old_build):
     assert c4book.check(old_build, sample=20).passed
     with c4book.connect(old_build) as database:
