@@ -16,7 +16,7 @@ LEAST_NODES_A_THREAD = 20_000
 """More threads need larger parts, as one process hands them all out."""
 _PARTS_A_THREAD = 128
 
-_OVERDUE_FACTOR, _OVERDUE_SECONDS = 4, 2.0
+_OVERDUE_FACTOR, _OVERDUE_SECONDS, _LOOK_SECONDS = 4, 2.0, 0.2
 _LAST_WAIT_SECONDS = 2.0
 
 
@@ -35,6 +35,7 @@ class Driver:
         self._tree, self._workers = tree, workers
         self._searches: dict[Job[Answer], _Search] = {}
         self._stopped: set[Part] = set()
+        self._next_look = 0.0
         self.nodes, self.seconds = 0, 0.0
         """Of the searches that have ended, in all threads together."""
 
@@ -51,7 +52,7 @@ class Driver:
             yield
 
     def _hand_out(self, frontier: Frontier) -> None:
-        self._workers.repeat(self._overdue())
+        self._repeat_overdue()
         for thread in self._workers.idle:
             if not frontier.offer:
                 break
@@ -76,16 +77,19 @@ class Driver:
                 if search.part in needless:
                     self._workers.stop(job)
 
-    def _overdue(self) -> list[Job[Answer]]:
-        """Searches that should have ended long ago. Ray takes a while to notice that a node is lost."""
-        if not self.nodes:
-            return []
-        now, pace = time.monotonic(), self.seconds / self.nodes
-        return [
-            job
-            for job, search in self._searches.items()
-            if now - search.started > _OVERDUE_SECONDS + _OVERDUE_FACTOR * pace * job.item.nodes
-        ]
+    def _repeat_overdue(self) -> None:
+        """Searches that should have ended long ago go to another machine too: Ray is slow to notice a lost node."""
+        now = time.monotonic()
+        if not (self.nodes and self._workers.idle) or now < self._next_look:
+            return
+        self._next_look, pace = now + _LOOK_SECONDS, self.seconds / self.nodes
+        self._workers.repeat(
+            [
+                job
+                for job, search in self._searches.items()
+                if now - search.started > _OVERDUE_SECONDS + _OVERDUE_FACTOR * pace * job.item.nodes
+            ]
+        )
 
 
 def part_nodes(nodes_so_far: int, threads: int) -> int:

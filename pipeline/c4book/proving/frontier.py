@@ -9,7 +9,8 @@ These chances only order the work. No bound depends on them.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from c4book.proving.tree import Part, Tree
@@ -101,9 +102,9 @@ class Frontier:
             return self._outlooks[part]
         if self.is_split(part):
             offers, all_fail = {}, 1.0
-            for child, works in zip(part.children, _chances_of_moves(prior, len(part.children)), strict=True):
-                if self.is_open(child):
-                    outlook = self._outlook(child, _doubting(1 - works))
+            for child, own_prior in zip(part.children, _priors_of_children(prior, len(part.children)), strict=True):
+                if child in self._outlooks or self.is_open(child):  # Only open parts have an outlook.
+                    outlook = self._outlook(child, own_prior)
                     offers[child] = all_fail * outlook.offer
                     all_fail *= outlook.reaches
             self._outlooks[part] = _Outlook(_doubting(1 - all_fail), max(offers.values()), offers)
@@ -118,13 +119,15 @@ class Frontier:
                 self._forget(parent)
 
 
-def _chances_of_moves(some_works: float, moves: int) -> Iterator[float]:
-    """Shares a position's chance out among its moves. Each move's is for the case that all earlier ones fail."""
-    left, earlier_fail = some_works, 1.0
+@lru_cache(1 << 14)
+def _priors_of_children(some_works: float, moves: int) -> list[float]:
+    """Shares a position's chance out among its moves. Gives each one's chance to fail, if all earlier ones do."""
+    priors, left, earlier_fail = [], some_works, 1.0
     for rank in range(1, moves + 1):
         is_earliest = left * (1 if rank == moves else _FIRST_WORKS if rank == 1 else _NEXT_WORKS)
-        yield is_earliest / earlier_fail
+        priors.append(_doubting(1 - is_earliest / earlier_fail))
         left, earlier_fail = left - is_earliest, earlier_fail - is_earliest
+    return priors
 
 
 def _doubting(chance: float) -> float:
