@@ -5,6 +5,12 @@ import re
 
 import pytest
 
+from c4book.builds.errors import OtherBuildError
+from toy_builds import TOY, build_here
+from toy_proofs import TOY_PROOF, prove_in_parts, prove_partly
+
+MOVES = TOY_PROOF["position"]
+
 
 def test_the_empty_board_is_the_default_and_is_set_beside_the_published_result(c4book, tmp_path):
     text = c4book("prove", "--board", "5x4", cwd=tmp_path, input="4453").stdout
@@ -30,3 +36,27 @@ def test_bad_input_gets_one_line_and_leaves_no_folder(arguments, cause, c4book, 
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
     assert cause in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture(scope="module")
+def proof(tmp_path_factory):
+    return prove_in_parts(tmp_path_factory.mktemp("proof"))
+
+
+def test_status_shows_what_is_settled_and_the_line_at_work(proof, c4book, tmp_path):
+    prove_partly(tmp_path, proof.nodes // 2)
+    text = c4book("status", tmp_path).stdout
+    assert "is not proven yet. Run the same `c4book prove` to resume" in text
+    assert re.search(r"Settled: +roughly \d+\.\d% of whether Red wins\nAt work: +\d \(\d/\d\) \d", text)
+    assert f"Result:    Red wins\nMove:      column {proof.column}\n" in c4book("status", proof.folder).stdout
+
+
+def test_query_has_a_row_for_each_part(proof, c4book):
+    sql = f"select count(*), sum(nodes), max(outcome) filter (key = key('{MOVES}')) from parts"
+    rows = c4book("query", sql, "--build", proof.folder, "--format", "csv").stdout.splitlines()
+    assert rows[1] == f"{proof.parts},{proof.nodes},win"
+
+
+def test_a_build_does_not_move_into_the_folder(proof):
+    with pytest.raises(OtherBuildError, match="holds a proof of one position"):
+        build_here(proof.folder, **TOY)

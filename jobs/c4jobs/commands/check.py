@@ -12,7 +12,7 @@ def check(
     target: Annotated[
         str | None,
         typer.Argument(
-            metavar="DIR-or-BOOK", help="A build's folder, s3://bucket/prefix or a book. [default: the book that ships]"
+            metavar="DIR-or-BOOK", help="A folder, s3://bucket/prefix or a book. [default: the book that ships]"
         ),
     ] = None,
     sample: Annotated[
@@ -25,7 +25,7 @@ def check(
     cpus: Cpus = None,
     memory: Memory = None,
 ) -> None:
-    """Check that a build or a book is whole and right.
+    """Check that a build, a book or a proof is whole and right.
 
     Checks checksums, completeness, that each value follows from its children's, and the published counts. Then proves
     a sample of the deepest ply again, by a search without plans or the learned ordering. Says what that does not

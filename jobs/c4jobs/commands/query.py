@@ -28,7 +28,9 @@ def query(
     build: Annotated[
         str | None,
         typer.Option(
-            "--build", metavar="DIR", help="A build's folder, or s3://bucket/prefix. [default: the one in outputs/]"
+            "--build",
+            metavar="DIR",
+            help="A build, a proof, or s3://bucket/prefix. [default: the one in outputs/]",
         ),
     ] = None,
     format: Annotated[
@@ -42,11 +44,12 @@ def query(
     ] = None,
     force: Force = False,
 ) -> None:
-    """Run SQL over a build, finished or not, with DuckDB.
+    """Run SQL over a build or a proof, finished or not, with DuckDB.
 
     \b
     positions  ply, key, moves, outcome, score, symmetric, nodes
     moves      ply, key, moves, col, next_key, outcome, score, best
+    parts      a proof's only view: ply, key, moves, outcome, score, low, high, nodes and more
     key('4453') is the key of a move string, and board('4453') draws it.
 
     Example: c4book query "select outcome, count(*) from positions group by 1"

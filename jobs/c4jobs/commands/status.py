@@ -4,14 +4,21 @@ from c4jobs.progress import format_duration, format_rate
 
 
 def status(folder: Folder) -> None:
-    """Show a build's progress, rate and time left.
+    """Show how far a build or a proof is.
 
-    It works while the build runs, and after it has stopped.
+    For a build that is the rate and the time left, and for a proof what is settled and the line at work. It works
+    while they run, and after they have stopped.
 
     Example: c4book status outputs/depth-10-wdl
     """
     from c4book.builds import status as reading
+    from c4book.proving.reader import holds_proof
+    from c4book.proving.summary import proof_status
+    from c4jobs.proof_report import proof_text
 
+    if holds_proof(folder):
+        print(proof_text(proof_status(folder)))
+        return
     found = reading.status(folder)
     if found.stage is None:
         state = "finished"

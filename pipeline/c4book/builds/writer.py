@@ -14,6 +14,7 @@ from c4book.builds.identity import Identity
 from c4book.builds.manifest import Manifest
 from c4book.builds.reader import BOOK, POSITIONS, Build, file_name
 from c4book.builds.shards import shards_of
+from c4book.proving.manifest import NAME as PROOF_MANIFEST
 
 _OWN_FILES = re.compile(r"part-\d+\.parquet|manifest\.json|book\.c4b")
 
@@ -57,6 +58,8 @@ def _refuse_other_content(folder: Folder, identity: Identity) -> bool:
         if differences := Build(folder).identity.differences(identity):
             raise OtherBuildError(f"{folder} holds a build with {'; '.join(differences)}: choose another --out")
         return True
+    if folder.info(PROOF_MANIFEST):
+        raise OtherBuildError(f"{folder} holds a proof of one position: choose another --out")
     files = folder.files(POSITIONS)
     if (files or folder.info(BOOK)) and not _has_own_shard(folder, identity, files):
         found = f"files in {POSITIONS}/" if files else BOOK

@@ -1,4 +1,4 @@
-"""Runs every check that applies to a build or a book."""
+"""Runs every check that applies to a build, a book or a proof."""
 
 import os
 from pathlib import Path
@@ -22,7 +22,7 @@ def check(
     memory: int | str | None = None,
     progress: Progress = no_progress,
 ) -> Report:
-    """Checks a build's folder, a build at s3://bucket/prefix, a book file or, by default, the book that ships.
+    """Checks a build or a proof, in a folder or at s3://bucket/prefix, or a book: by default the one that ships.
 
     `sample` positions of the deepest ply are proved again; by default, as many as ten seconds allow.
     """
@@ -30,6 +30,13 @@ def check(
         raise InputError(f"a sample cannot have {sample} positions")
     report = Report("The book that ships" if target is None else os.fspath(target))
     try:
+        if target is not None and _is_folder(target):
+            from c4book.checks.stored_proof import check_proof
+            from c4book.proving.reader import Proof, holds_proof
+
+            if holds_proof(target):
+                check_proof(Proof(target, skip_damaged=True), report, sample, seed, cpus, memory, progress)
+                return report
         book = _open(target, report, progress)
     except (DamagedBookError, DamagedBuildError) as error:
         book = None
@@ -45,8 +52,12 @@ def check(
     return report
 
 
+def _is_folder(target: str | os.PathLike[str]) -> bool:
+    return "://" in os.fspath(target) or Path(target).is_dir()
+
+
 def _open(target: str | os.PathLike[str] | None, report: Report, progress: Progress) -> Book | None:
-    if target is not None and ("://" in os.fspath(target) or Path(target).is_dir()):
+    if target is not None and _is_folder(target):
         from c4book.builds.reader import Build
         from c4book.checks.files import check_files
 

@@ -13,8 +13,10 @@ from c4solver import SearchStoppedError, Solver, Stop, bitboard
 from c4solver.bitboard import Bitboards
 
 # Unless a size is asked for, the sample is as much of this many positions as is proved in this time.
-_SECONDS = 10
+SECONDS = 10
 _MOST = 2000
+
+SHARED_CODE = "The second search shares the rules of the game and the table's code with the first."
 
 
 def check_sample(
@@ -25,7 +27,7 @@ def check_sample(
     keys, searched = _draw(book, _MOST if size is None else size, seed)
     refuted, proved, total = np.zeros(len(keys), np.bool_), 0, None if size is None else len(keys)
     progress("prove", 0, total)
-    for index, value in _prove(book, keys, solver, cpus, _SECONDS if size is None else None) if len(keys) else ():
+    for index, value in _prove(book, keys, solver, cpus, SECONDS if size is None else None) if len(keys) else ():
         refuted[index], proved = value != book.lookup(keys[index : index + 1])[0], proved + 1
         progress("prove", proved, total)
 
@@ -39,7 +41,7 @@ def check_sample(
             f"{searched - proved:,} of the {searched:,} searched positions of ply {book.depth} were not proved again. "
             "A wrong value among them shows only if it changes a parent or a published count. --sample N proves more."
         )
-    report.not_covered.append("The second search shares the rules of the game and the table's code with the first.")
+    report.not_covered.append(SHARED_CODE)
     return bool(proved) or not len(keys)
 
 

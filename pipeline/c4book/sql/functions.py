@@ -25,10 +25,20 @@ _BOARD = """
 """
 
 
-def add_functions(connection: duckdb.DuckDBPyConnection, build: Build, shards: list[Shard]) -> None:
-    """Adds `key(moves)`, `board(moves or key)`, and what the `moves` view calls."""
-    geometry = build.identity.geometry
-    key = "bigint" if arrow.key_type(geometry) == pa.int64() else "blob"
+def add_functions(connection: duckdb.DuckDBPyConnection, geometry: Geometry) -> None:
+    """Adds `key(moves)` and `board(moves or key)`."""
+    key = _key_type(geometry)
+    for name, function, argument, result in (
+        ("key", lambda moves: _keys(geometry, moves), "varchar", key),
+        ("_draw_moves", lambda moves: _draw_moves(geometry, moves), "varchar", "varchar"),
+        ("_draw_key", lambda keys: _draw_keys(geometry, keys), key, "varchar"),
+    ):
+        connection.create_function(name, function, [argument], result, type=ARROW)
+    connection.execute(_BOARD.format(key=key))
+
+
+def add_plays(connection: duckdb.DuckDBPyConnection, build: Build, shards: list[Shard]) -> None:
+    """Adds what the `moves` view calls."""
     lock, book = threading.Lock(), cache(lambda: _book(build, shards))
 
     def plays(moves: pa.ChunkedArray) -> pa.Array:
@@ -36,14 +46,12 @@ def add_functions(connection: duckdb.DuckDBPyConnection, build: Build, shards: l
             values = book()
         return _plays(values, moves)
 
-    for name, function, argument, result in (
-        ("key", lambda moves: _keys(geometry, moves), "varchar", key),
-        ("_plays", plays, "varchar", _PLAY.format(key=key)),
-        ("_draw_moves", lambda moves: _draw_moves(geometry, moves), "varchar", "varchar"),
-        ("_draw_key", lambda keys: _draw_keys(geometry, keys), key, "varchar"),
-    ):
-        connection.create_function(name, function, [argument], result, type=ARROW)
-    connection.execute(_BOARD.format(key=key))
+    result = _PLAY.format(key=_key_type(build.identity.geometry))
+    connection.create_function("_plays", plays, ["varchar"], result, type=ARROW)
+
+
+def _key_type(geometry: Geometry) -> str:
+    return "bigint" if arrow.key_type(geometry) == pa.int64() else "blob"
 
 
 def _book(build: Build, shards: list[Shard]) -> Book:

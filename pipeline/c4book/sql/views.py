@@ -1,4 +1,4 @@
-"""A DuckDB connection that shows a build as the views `positions` and `moves`."""
+"""A DuckDB connection that shows a build as the views `positions` and `moves`, or a proof as `parts`."""
 
 import glob
 import logging
@@ -12,11 +12,13 @@ import pyarrow as pa
 
 from c4book.builds import manifest, parquet
 from c4book.builds.errors import DamagedBuildError, NotABuildError
+from c4book.builds.folder import Folder
 from c4book.builds.identity import DEFAULT_DEPTH, Identity
 from c4book.builds.reader import Build, file_name
 from c4book.builds.shards import Shard
+from c4book.proving.reader import Proof, holds_proof
 from c4book.sql.database import literal, open_database
-from c4book.sql.functions import add_functions
+from c4book.sql.functions import add_functions, add_plays
 
 _OUTPUTS = Path("outputs")
 _ADJUSTABLE = ["memory_limit", "preserve_insertion_order", "temp_directory", "threads"]
@@ -33,18 +35,31 @@ log = logging.getLogger("c4book")
 def connect(build: str | os.PathLike[str] | None = None) -> duckdb.DuckDBPyConnection:
     """Opens a build's folder or s3://bucket/prefix, by default the build in outputs/, once its checksums hold.
 
-    An unfinished build shows the rows that it has at this moment, and logs a warning.
+    An unfinished build shows the rows that it has at this moment, and logs a warning. A proof's folder opens too.
     """
-    source = Build(_default_build() if build is None else build)
-    shards = _sound_shards(source)
-    connection = open_database()
-    if source.folder.is_local and shards:
-        connection.execute(f"create view positions as {_local_rows(source, shards)}")
-    else:
-        connection.register("positions", _dataset(source, shards))
-    add_functions(connection, source, shards)
-    connection.execute(_MOVES.format(depth=source.identity.depth))
+    folder = Folder(_default_build() if build is None else build)
+    connection = _proof_views(Proof(folder)) if holds_proof(folder) else _build_views(Build(folder))
     connection.execute(f"set allowed_configs = {_ADJUSTABLE}; set lock_configuration = true")
+    return connection
+
+
+def _proof_views(proof: Proof) -> duckdb.DuckDBPyConnection:
+    connection = open_database()
+    connection.register("parts", proof.table)
+    add_functions(connection, proof.geometry)
+    return connection
+
+
+def _build_views(build: Build) -> duckdb.DuckDBPyConnection:
+    shards = _sound_shards(build)
+    connection = open_database()
+    if build.folder.is_local and shards:
+        connection.execute(f"create view positions as {_local_rows(build, shards)}")
+    else:
+        connection.register("positions", _dataset(build, shards))
+    add_functions(connection, build.identity.geometry)
+    add_plays(connection, build, shards)
+    connection.execute(_MOVES.format(depth=build.identity.depth))
     return connection
 
 

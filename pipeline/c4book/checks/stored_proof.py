@@ -1,0 +1,147 @@
+"""Checks the folder of a proof. It backs the values up by its own means, over every legal move."""
+
+import random
+import secrets
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from c4book.analysis.tactics import plain_bounds
+from c4book.checks.report import Faults, Report
+from c4book.checks.sample import SECONDS, SHARED_CODE
+from c4book.cluster import on_threads
+from c4book.progress import Progress
+from c4book.proving.published import SOURCE, published
+from c4book.proving.reader import Proof
+from c4solver import Bounds, Position, Solver, Stop
+from c4solver.backing_up import column_bounds
+
+
+class _Searched(NamedTuple):
+    """A part of which a search proved more than a look at the board does."""
+
+    position: Position
+    bounds: Bounds
+
+
+def check_proof(
+    proof: Proof,
+    report: Report,
+    size: int | None,
+    seed: int | None,
+    cpus: int | None,
+    memory: int | str | None,
+    progress: Progress,
+) -> None:
+    """`size` searched parts are proved again: by default the deepest, for as long as the time allows."""
+    damaged = [f"{file} does not match its checksum" for file in proof.damaged]
+    report.add("checksums", damaged[:3], f"all files are sound: {len(proof.files) + 1:,}")
+    if damaged:
+        report.not_covered.append("The parts and their values, until `c4book prove` has repaired the folder.")
+        return
+    root, goal = proof.manifest.position, "score" if proof.manifest.exact else "outcome"
+    value = _known(proof, root)
+    is_settled = value.settled(proof.manifest.exact)
+    unsettled = [] if is_settled else [f"the {goal} is not proven yet: run `c4book prove` again"]
+    report.add("completeness", unsettled, f"the {goal} of {proof.manifest.subject} is settled")
+    searched = _check_rows(proof, report, progress)
+    theirs = published(root) if is_settled else None
+    if theirs:
+        differs = [] if theirs.agrees_with(value) else [f"it is not that of {SOURCE}"]
+        report.add("published result", differs, f"it is that of {SOURCE}")
+    solver = Solver(memory, plain=True, board=proof.geometry)
+    sampled = _check_sample(searched, report, solver, size, seed, cpus, progress)
+    report.inconclusive = report.passed and not (theirs or sampled)
+
+
+def _known(proof: Proof, position: Position) -> Bounds:
+    return proof.bounds_by_key.get(position.key) or plain_bounds(position)
+
+
+def _check_rows(proof: Proof, report: Report, progress: Progress) -> list[_Searched]:
+    faults, searched, done = Faults(proof.geometry), [], 0
+    progress("back up", 0, len(proof.table))
+    for batch in proof.table.to_batches(max_chunksize=1000):
+        for row in batch.to_pylist():
+            position = Position.from_moves(row["moves"], proof.geometry)
+            own = Bounds(row["searched_low"], row["searched_high"])
+            if fault := _fault(proof, position, row, own):
+                faults.add(fault, np.array([position.key], proof.geometry.dtype))
+            if own != plain_bounds(position):
+                searched.append(_Searched(position, own))
+        progress("back up", done := done + len(batch), len(proof.table))
+    success = f"each of the {done:,} parts has its value from its own search or from its moves"
+    report.add("values", faults.describe(), success)
+    return searched
+
+
+def _fault(proof: Proof, position: Position, row: dict[str, Any], searched: Bounds) -> str | None:
+    stored = Bounds(row["low"], row["high"])
+    described = (row["ply"], row["outcome"], row["score"], proof.bounds_by_key.get(position.key))
+    if position.finished or described != (position.ply, stored.outcome, stored.score, stored):
+        return "rows whose columns do not fit each other"
+    lows, highs = zip(*filter(None, column_bounds(position, lambda child: _known(proof, child))), strict=True)
+    proven = searched & Bounds(max(lows), max(highs))
+    if proven.low > proven.high:
+        return "values that their moves contradict"
+    return None if proven & stored == proven else "values that do not follow from those beneath them"
+
+
+def _check_sample(
+    searched: list[_Searched],
+    report: Report,
+    solver: Solver,
+    size: int | None,
+    seed: int | None,
+    cpus: int | None,
+    progress: Progress,
+) -> bool:
+    """Returns whether the sample is as good as could be asked: it has a part, or none was searched or wanted."""
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    drawn = random.Random(seed).sample(searched, len(searched))[:size]
+    if size is None:  # The second search is far slower, and would not end in time on a part near the root.
+        drawn.sort(key=lambda part: -part.position.ply)
+    faults, proved, total = Faults(solver.geometry), 0, None if size is None else len(drawn)
+    progress("prove", 0, total)
+    for part, holds in _prove_again(drawn, solver, cpus, SECONDS if size is None else None) if drawn else ():
+        if not holds:
+            kind = f"values that a new search refutes (seed {seed})"
+            faults.add(kind, np.array([part.position.key], solver.geometry.dtype))
+        progress("prove", proved := proved + 1, total)
+    if proved:
+        report.add("sample", faults.describe(), f"{proved:,} parts keep their bounds when proved again (seed {seed})")
+    if proved < len(searched):
+        report.not_covered.append(
+            f"{len(searched) - proved:,} of the {len(searched):,} searched parts were not proved again. "
+            "--sample N proves N, drawn evenly, however long that takes."
+        )
+    report.not_covered.append(SHARED_CODE)
+    return bool(proved) or not drawn
+
+
+def _prove_again(
+    parts: list[_Searched], solver: Solver, cpus: int | None, seconds: float | None
+) -> Iterator[tuple[_Searched, bool]]:
+    """Each part that is decided in time, and whether its bounds hold."""
+    solver.warm_up()
+    deadline = Stop(seconds)
+
+    def holds(solver: Solver, part: _Searched, _: Stop) -> bool | None:
+        found = plain_bounds(part.position)
+        for beta in (part.bounds.low, part.bounds.high + 1):
+            if found.low < beta <= found.high and not deadline.is_set():
+                found &= solver.reaches(part.position, beta, stop=deadline)[0]
+        if found.high < part.bounds.low or found.low > part.bounds.high:
+            return False
+        return True if found & part.bounds == found else None
+
+    with on_threads(solver, cpus) as workers:
+        try:
+            for index, verdict in workers.map(holds, parts, in_order=True):
+                if verdict is not None:
+                    yield parts[index], verdict
+                elif deadline.is_set():
+                    return
+        finally:
+            deadline.set()
