@@ -1,78 +1,45 @@
-// What each control does.
+// Starts the page. model/ is the game as plain data, service/ asks the server, view/ draws, controls/ listens to the
+// visitor, and session.js holds them together.
 
-import { ask } from "./api.js";
-import { COLUMNS, SYMBOLS } from "./board.js";
-import { byId, onChoice } from "./dom.js";
-import { begin, change, dropping } from "./session.js";
-import { choose } from "./settings.js";
-import { BLANK, START, advance, positionOf, replay, stateOf } from "./state.js";
-import { computerMoves, drawProblem, gridOf, redoTarget, undoTarget } from "./view.js";
+import { listenToButtons } from "./controls/buttons.js";
+import { listenToKeys } from "./controls/keys.js";
+import { listenToMovesBox } from "./controls/moves-box.js";
+import { stateOf } from "./model/address.js";
+import { defaultBoard, geometryOf } from "./model/boards.js";
+import { newGame } from "./model/game.js";
+import { positionOf } from "./model/position.js";
+import { newState } from "./model/state.js";
+import { connection } from "./service/connection.js";
+import { readPosition } from "./service/reading.js";
+import { currentState, enter, fetchBoards, load } from "./session.js";
+import { drawConnection, drawFailure } from "./view/signs.js";
 
-// Among its columns are a fast win, slow wins, a draw, a slow loss and a loss on the spot.
-const EXAMPLE = "44435644365335";
-
-const checked = (name) => document.querySelector(`[name=${name}]:checked`)?.value ?? "";
-
-const drop = (columns) => change((known) => known.analysis && !computerMoves(known) && dropping(known.state, columns));
-const undo = () => change((known) => undoTarget(known) >= 0 && { at: undoTarget(known) });
-const redo = () => change((known) => ({ at: redoTarget(known) }));
-const load = (text) => change(async () => replay(await positionOf({ pos: text })));
-const showMove = (number) => change(({ state }) => replay(state.line.at(-1), Number(number)));
-
-/** Starts anew from the board that is shown, with `edit` applied to its cells. */
-function repaint(edit) {
-  const turn = checked("turn");
-  change((known) => {
-    const grid = edit([...gridOf(known)]).join("");
-    return advance(known.state, { grid: grid === BLANK ? "" : grid, turn, moves: "" });
-  });
+/** Shows what the browser's history holds, or else the address. If that cannot be read, an empty board says why. */
+async function openAddress() {
+  const query = new URLSearchParams(location.search);
+  try {
+    enter(isUsable(history.state) ? history.state : await stateOf(query, readPosition), { replace: true });
+  } catch (refusal) {
+    const board = geometryOf(query.get("board"))?.name ?? defaultBoard();
+    enter(currentState() ?? newState({ game: newGame(positionOf({ board })) }), { replace: true });
+    load(() => Promise.reject(refusal));
+  }
 }
 
-function paint(index) {
-  const symbol = SYMBOLS[checked("brush")];
-  repaint((cells) => cells.with(index, cells[index] === symbol ? SYMBOLS.empty : symbol));
+/** The history may come from another version of the page, or from a service with other boards. */
+function isUsable(state) {
+  const games = state?.game && [state, ...state.past, ...state.future].map(({ game }) => game);
+  return games?.every((game) => geometryOf(game.lines[0].board));
 }
 
-function set(name, value) {
-  change(() => {
-    choose(name, value);
-    return {};
-  });
+connection.addEventListener("change", () => drawConnection(connection.lost));
+try {
+  await fetchBoards();
+  await openAddress();
+  listenToButtons();
+  listenToKeys();
+  listenToMovesBox();
+  addEventListener("popstate", openAddress);
+} catch (error) {
+  drawFailure(error.message);
 }
-
-function pressed(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || event.target.id === "moves") return;
-  if (COLUMNS.includes(Number(event.key))) drop(event.key);
-  else if (event.target.type !== "radio") ({ ArrowLeft: undo, ArrowRight: redo })[event.key]?.();
-}
-
-function describe(book) {
-  if (!book) return "No opening book: every score is searched.";
-  const opening = book.root ? ` after ${book.root}` : "";
-  return `Opening book: ${book.exact ? "exact scores" : "wins, draws and losses"} up to ${book.depth} discs${opening}.`;
-}
-
-for (const id of ["columns", "ranking", "line"]) onChoice(id, drop);
-for (const id of ["chart", "game", "mistakes"]) onChoice(id, showMove);
-for (const id of ["time", "side", "level"]) byId(id).addEventListener("change", ({ target }) => set(id, target.value));
-onChoice("modes", (mode) => change(() => ({ mode })));
-onChoice("cells", paint);
-byId("turn").addEventListener("change", () => repaint((cells) => cells));
-byId("hints").addEventListener("change", ({ target }) => set("hints", target.checked));
-byId("undo").addEventListener("click", undo);
-byId("redo").addEventListener("click", redo);
-byId("reset").addEventListener("click", () => change(() => replay(START)));
-byId("example").addEventListener("click", () => load(EXAMPLE));
-byId("entry").addEventListener("submit", (event) => {
-  event.preventDefault();
-  load(byId("moves").value);
-});
-byId("moves").addEventListener("focus", ({ target }) => target.select());
-byId("moves").addEventListener("input", ({ inputType, target }) => {
-  if (inputType === "insertFromPaste") load(target.value);
-});
-addEventListener("keydown", pressed);
-addEventListener("popstate", ({ state }) => change(() => state, { replace: true }));
-
-begin(() => history.state ?? stateOf(location.search));
-ask("book").then((book) => byId("book").append(describe(book)), (error) => drawProblem(error.message));

@@ -1,107 +1,140 @@
-// Moves the page from state to state, and keeps its searches in step.
+// Holds the state. Each change is drawn at once; the questions that it raises go to the service, and their answers are
+// drawn as they come.
 
-import { ask, follow, pause } from "./api.js";
-import { byId } from "./dom.js";
-import { settings } from "./settings.js";
-import { START, addressOf, advance, parametersOf, replay, shown } from "./state.js";
-import { computerMoves, draw, drawProblem, reviewExcuse, showsHints } from "./view.js";
+import { addressOf } from "./model/address.js";
+import { geometryOf, offer, symbolOf } from "./model/boards.js";
+import { playedLine, shown } from "./model/game.js";
+import { Layout, keyOf } from "./model/position.js";
+import { settings } from "./model/settings.js";
+import { inMode, isComputersTurn, showsHints, withMoves } from "./model/state.js";
+import { ask, follow, pause } from "./service/api.js";
+import { connection } from "./service/connection.js";
+import { Inquiry } from "./service/inquiry.js";
+import { checkPosition, parametersOf } from "./service/reading.js";
+import { draw } from "./view/page.js";
 
 const LEAST_THINKING_SECONDS = 0.45;
+const MOST_THINKING_SECONDS = 5;
+const COMPILE_POLL_SECONDS = 1;
 
-const known = { state: { mode: "analyse", ...replay(START) }, review: null, searching: false, reviewing: false };
+const inquiry = (work) => new Inquiry(work, refresh);
+const following = (route) => inquiry(({ parameters }, signal, tell) => follow(route, parameters, signal, tell));
 
-let changes = Promise.resolve();
-let positionWork = new AbortController();
-let reviewWork = new AbortController();
-let reviewed = null;
+const inquiries = {
+  check: inquiry(async (parameters, signal, tell) => tell(await checkPosition(parameters, signal))),
+  search: following("analysis"),
+  review: following("review"),
+  reply: inquiry(replyAsComputer),
+  compile: inquiry(awaitCompile),
+  load: inquiry(({ task }, signal) => task(signal)),
+};
 
-/**
- * Changes the state by what `step(known)` returns, if anything. Changes wait for each other, so that each step sees
- * the analysis of its own position however fast the keys come.
- */
-export function change(step, { replace = false } = {}) {
-  changes = changes
-    .then(async () => {
-      const difference = await step(known);
-      if (difference) await enter({ ...known.state, ...difference }, replace);
-    })
-    .catch((error) => drawProblem(error.message));
+let state = null;
+let notice = "";
+let guessedPosition = null;
+let loads = 0;
+
+export const currentState = () => state;
+
+/** All that there is to draw, and to judge a click by. */
+export function currentScene() {
+  const position = shown(state.game);
+  const { check, search } = inquiries;
+  const problem = check.answer?.problem ?? null;
+  return {
+    state,
+    position,
+    layout: new Layout(position),
+    analysis: search.answer ?? check.answer?.analysis ?? null,
+    problem,
+    // Only a painted board can be impossible, and no disc drops on one until the service has passed it.
+    possible: !problem && Boolean(!position.grid || position.moves || check.answer),
+    computerGuessed: guessedPosition === keyOf(position),
+    notice,
+    connectionLost: connection.lost,
+    inquiries,
+  };
 }
 
-/** Shows the first state. If that cannot be read, shows the empty board and says why. */
-export function begin(firstState) {
-  change(async () => {
-    try {
-      await enter(await firstState(), true);
-    } catch (error) {
-      await enter(known.state, true);
-      throw error;
-    }
-  });
+/** Moves to another state, if one is given. What the visitor did last wins over a load that is still under way. */
+export function enter(next, { replace = false } = {}) {
+  if (!next) return;
+  inquiries.load.pursue(null);
+  notice = "";
+  record(next, replace);
+  refresh();
 }
 
-/** The change that drops discs into these columns. */
-export function dropping(state, columns) {
-  const drop = (sofar, column) => advance(sofar, { ...shown(sofar), moves: shown(sofar).moves + column });
-  return [...String(columns)].reduce(drop, state);
+/** Says why a click did nothing. It stays until the next change. */
+export function explain(sentence) {
+  notice = sentence;
+  refresh();
 }
 
-async function enter(state, replace) {
-  const position = shown(state);
-  const { analysis, problem } = await ask("check", parametersOf(position));
-  if (problem && (position.moves || !position.grid)) throw new Error(problem.detail);
-  if (problem) state.mode = "place";
+/** Runs `task(signal)`, which may wait for the service before it enters a state. Its error is shown as a refusal. */
+export function load(task) {
+  inquiries.load.pursue({ task, number: ++loads });
+  refresh();
+}
 
+export async function fetchBoards(signal) {
+  offer((await ask("boards", {}, signal)).boards);
+}
+
+export function refresh() {
+  if (!state) return;
+  inquiries.check.pursue(parametersOf(shown(state.game)));
+  if (inquiries.check.answer?.problem && state.mode !== "place") record(inMode(state, "place"), true);
+  pursueSearches(currentScene());
+  draw(currentScene());
+}
+
+function record(next, replace) {
+  state = next;
   const address = new URL(addressOf(state), location);
   history[replace || address.href === location.href ? "replaceState" : "pushState"](state, "", address);
-  if (position !== shown(known.state) || !known.analysis) byId("moves").value = analysis?.moves ?? "";
-  Object.assign(known, { state, analysis, problem });
-  drawProblem("");
-  restartPositionWork(parametersOf(position));
-  restartReview();
-  draw(known);
 }
 
-function restartPositionWork(parameters) {
-  positionWork.abort();
-  const { signal } = (positionWork = new AbortController());
-  known.searching = false;
-  if (computerMoves(known)) reply(parameters, signal).catch(unlessAborted(signal));
-  else if (known.analysis?.complete === false && showsHints(known)) {
-    watch("analysis", "searching", { ...parameters, time: settings.time, line: true }, signal);
-  }
+function pursueSearches({ position, possible }) {
+  const { check, search, review, reply, compile } = inquiries;
+  const { board } = position;
+  // A search that ran while its board was being compiled had no time to prove anything, so it is asked again then.
+  const compiled = geometryOf(board).ready;
+  const here = parametersOf(position);
+
+  const replies = possible && isComputersTurn(state);
+  const searches = !replies && showsHints(state) && check.answer?.analysis?.complete === false;
+  reply.pursue(replies ? { ...here, level: state.level, time: MOST_THINKING_SECONDS } : null);
+  search.pursue(searches ? { parameters: { ...here, time: settings.time, line: true }, compiled } : null);
+
+  // A review is of the played game, so it goes on wherever the visitor steps, and its grades outlast a change of mode.
+  const played = playedLine(state.game);
+  const grading = played.moves && !played.grid ? { parameters: parametersOf(played), compiled } : null;
+  const reviews = state.mode === "review" && grading !== null;
+  review.pursue(reviews || (review.asks(grading) && !review.busy) ? grading : null);
+
+  const needsSearch = searches || reviews || (replies && state.level === "perfect");
+  compile.pursue(needsSearch && !compiled && !check.failure ? { board } : null);
 }
 
-/** A review is of the whole game, so it goes on while the visitor steps through the moves. */
-function restartReview() {
-  const game = known.state.mode === "review" && !reviewExcuse(known) ? parametersOf(known.state.line.at(-1)) : null;
-  if (JSON.stringify(game) === JSON.stringify(reviewed)) return;
-  reviewWork.abort();
-  [reviewWork, reviewed, known.review, known.reviewing] = [new AbortController(), game, null, false];
-  if (game) watch("review", "reviewing", game, reviewWork.signal);
-}
-
-/** Draws each answer from a route's stream as `known[route]`, with `known[flag]` set while more may come. */
-async function watch(route, flag, parameters, signal) {
-  known[flag] = true;
-  try {
-    for await (const answer of follow(route, parameters, signal)) {
-      known[route] = answer;
-      draw(known);
-    }
-  } catch (error) {
-    unlessAborted(signal)(error);
-  }
-  if (signal.aborted) return;
-  known[flag] = false;
-  draw(known);
-}
-
-async function reply(parameters, signal) {
-  const thinking = [ask("move", { ...parameters, level: settings.level }, signal), pause(LEAST_THINKING_SECONDS)];
-  const [{ column }] = await Promise.all(thinking);
+async function replyAsComputer(question, signal) {
+  const [{ column, proven }] = await Promise.all([ask("move", question, signal), pause(LEAST_THINKING_SECONDS)]);
+  signal.throwIfAborted();
   // The reply shares its history entry with the visitor's move, or Back would only bring it on again.
-  change(({ state }) => !signal.aborted && dropping(state, column), { replace: true });
+  record(withMoves(state, symbolOf(geometryOf(question.board), column)), true);
+  guessedPosition = question.level === "perfect" && !proven ? keyOf(shown(state.game)) : null;
+  notice = "";
 }
 
-const unlessAborted = (signal) => (error) => signal.aborted || drawProblem(error.message);
+async function awaitCompile({ board }, signal) {
+  while (!geometryOf(board).ready) {
+    await pause(COMPILE_POLL_SECONDS);
+    await fetchBoards(signal);
+  }
+}
+
+connection.addEventListener("change", () => {
+  // A service that is back may be a new one, which has yet to compile its boards.
+  if (!connection.lost) fetchBoards().then(refresh);
+  refresh();
+});
