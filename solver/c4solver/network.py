@@ -36,6 +36,10 @@ class Network(NamedTuple):
         """Where its weights begin among all."""
         return sum(2 * other.size(geometry) for other in NETWORKS[: NETWORKS.index(self)])
 
+    def rows_in(self, weights: Weights, geometry: Geometry) -> Weights:
+        """Its part of all weights, by player, row and unit."""
+        return weights[self.start(geometry) :][: 2 * self.size(geometry)].reshape(2, -1, self.units)
+
 
 # Early moves decide the size of large subtrees, so they are worth a larger network.
 NETWORKS = LARGE, SMALL = Network(units=128, sets=64, bitboards=4), Network(units=32, sets=32, bitboards=2)
@@ -68,8 +72,7 @@ def carried_over(weights: Weights, source: Geometry, target: Geometry) -> Weight
         planes = enumerate([cells, goals] + [cells] * network.bitboards)
         in_planes = [network.sets + plane_rows(source) * number + own for number, own in planes]
         rows = np.concatenate([np.arange(network.sets), *in_planes, np.array([-2, -1])])
-        own = weights[network.start(source) :][: 2 * network.size(source)].reshape(2, -1, network.units)
-        parts.append(own.take(rows, axis=1).ravel())
+        parts.append(network.rows_in(weights, source).take(rows, axis=1).ravel())
     return np.concatenate(parts)
 
 

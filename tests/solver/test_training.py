@@ -1,7 +1,7 @@
 import numpy as np
 
-from c4solver import STANDARD, Solver
-from c4solver.network import WEIGHTS, weight_count
+from c4solver import STANDARD, Geometry, Solver
+from c4solver.network import WEIGHTS, shipped_weights, weight_count
 from c4solver.training import Round, train
 from c4solver.training.sampling import random_keys
 
@@ -19,6 +19,13 @@ def test_the_seed_alone_decides_the_weights():
     rounds = [Round(most_empty=22, batches=2, steps=5)]
     assert (train(1, 1, rounds) == train(1, 2, rounds)).all()
     assert (train(1, 1, rounds) != train(2, 1, rounds)).any()
+
+
+def test_tuning_on_another_board_starts_from_the_shipped_weights():
+    geometry = Geometry.of("8x7")
+    start = shipped_weights(geometry)
+    assert (train(rounds=[Round(20, 1, steps=0)], geometry=geometry, start=start) == start).all()
+    assert (train(rounds=[Round(20, 1, steps=5)], geometry=geometry, start=start) != start).any()
 
 
 def test_the_shipped_weights_are_under_a_megabyte():

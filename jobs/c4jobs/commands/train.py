@@ -4,19 +4,21 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.options import Cpus, Force
+from c4jobs.options import Board, Cpus, Force
 
 
 def train(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The .npy file to write.")],
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The shipped weights come from seed 0.")] = 0,
+    board: Board = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same weights.")] = 0,
     quick: Annotated[bool, typer.Option("--quick", help="Stop after the first round: seconds, and weak.")] = False,
     cpus: Cpus = None,
     force: Force = False,
 ) -> None:
-    """Learn the search's move ordering anew, from its own searches.
+    """Learn the search's move ordering, from its own searches.
 
-    The weights affect speed only, never a value. Pass them to Solver(weights=...) in Python.
+    On 7x6 it learns from nothing. On another board it adapts the weights that ship. They affect speed only, never a
+    value. Pass them to Solver(weights=..., board=...) in Python.
 
     Example: c4book train ordering.npy
     """
@@ -24,10 +26,13 @@ def train(
 
     from c4book.files import atomic_output
     from c4jobs.progress import progress_display
-    from c4solver import training
+    from c4solver import STANDARD, Geometry, training
     from c4solver.machine import available_cpus
+    from c4solver.network import shipped_weights
 
-    rounds = training.ROUNDS[:1] if quick else training.ROUNDS
+    geometry, threads = Geometry.of(board), cpus or available_cpus()
+    start = None if geometry is STANDARD else shipped_weights(geometry)
+    rounds = training.ROUNDS if start is None else training.TUNING_ROUNDS
     with atomic_output(out, force=force) as path, path.open("wb") as file, progress_display("steps") as progress:
-        np.save(file, training.train(seed, cpus or available_cpus(), rounds, progress))
+        np.save(file, training.train(seed, threads, rounds[:1] if quick else rounds, progress, geometry, start))
     print(f"Wrote the weights to {out}.", file=sys.stderr)

@@ -1,6 +1,7 @@
 """Fits the ordering networks to trials, with numpy alone."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from c4solver.bitboard import Bitboards
 from c4solver.geometry import Geometry
 from c4solver.kernel.arrays import Packed, pack
 from c4solver.kernel.trials import describe
-from c4solver.network import LARGE, LARGE_ABOVE_EMPTY, SMALL, Network, Weights, plane_rows
+from c4solver.network import LARGE, LARGE_ABOVE_EMPTY, NETWORKS, SMALL, Network, Weights, plane_rows, weight_count
 from c4solver.training.sampling import empty_cells, moves_of, safe_moves
 from c4solver.training.trials import Trials
 
@@ -20,6 +21,7 @@ Floats = NDArray[np.float32]
 
 _BATCH, _CHUNK = 256, 4096
 _LEARNING_RATE, _WARM_UP_STEPS, _WEIGHT_DECAY = 0.008, 50, 0.01
+_TUNING_RATE = 0.002  # for weights that are good already
 _IMITATION = 0.2  # the pull towards the cheapest moves, which keeps the softmax from settling too early
 _COST_POWER = 0.3  # Costly decisions matter more, but there are few of them to learn from.
 _OVERLAP = 2  # Each network also learns from this many of the other's plies.
@@ -35,49 +37,64 @@ class _Layers(NamedTuple):
 
 
 def fit(
-    geometry: Geometry, trials: Trials, steps: int, random: np.random.Generator, progress: Callable[[int, int], None]
+    geometry: Geometry,
+    trials: Trials,
+    start: Weights | None,
+    steps: int,
+    random: np.random.Generator,
+    progress: Callable[[int, int], None],
 ) -> Weights:
-    """The weights of all four networks, in their stored order."""
+    """The weights of all four networks, in their stored order. They `start` from others, or else at random."""
     empty = empty_cells(geometry, trials.discs)
-    weights: list[Weights] = []
-    for network, plies in (
-        (LARGE, empty > LARGE_ABOVE_EMPTY - _OVERLAP),
-        (SMALL, empty <= LARGE_ABOVE_EMPTY + _OVERLAP),
-    ):
-        for player in (0, 1):
-            progress(len(weights), 4)
-            own = trials.select(plies & (empty % 2 == player))
+    uses = {LARGE: empty > LARGE_ABOVE_EMPTY - _OVERLAP, SMALL: empty <= LARGE_ABOVE_EMPTY + _OVERLAP}
+    weights = np.zeros(weight_count(geometry), np.int16) if start is None else start.copy()
+    for done, (network, player) in enumerate(product(NETWORKS, (0, 1))):
+        progress(done, 4)
+        own, rows = trials.select(uses[network] & (empty % 2 == player)), network.rows_in(weights, geometry)[player]
+        if len(own.beta):  # The smallest boards never get to ask the large network.
             with threadpool_limits(1):  # The matrices are small, and more threads would change the rounding.
-                weights.append(
-                    _fit_one(geometry, network, Trials.joined([own, own.mirror(geometry)]), steps, random).ravel()
-                )
-    progress(len(weights), 4)
-    return np.concatenate(weights)
+                _fit_one(geometry, network, Trials.joined([own, own.mirror(geometry)]), rows, steps, random)
+    progress(4, 4)
+    return weights
 
 
-def _fit_one(geometry: Geometry, network: Network, trials: Trials, steps: int, random: np.random.Generator) -> Weights:
+def _fit_one(
+    geometry: Geometry, network: Network, trials: Trials, rows: Weights, steps: int, random: np.random.Generator
+) -> None:
+    """Improves one network's rows in place. If they are all zero, it starts at random."""
     move, regret = moves_of(geometry, trials.mover, trials.discs), trials.regret()
     sizes, planes = _inputs(geometry, network, trials)
     cells, legal = _packed(geometry, move), move != 0
-    some = sizes[move != 0][:: len(move) // _CHUNK + 1].astype(np.float32)
+    some = sizes[legal][:: len(move) // _CHUNK + 1].astype(np.float32)
     mean, spread = some.mean(axis=0), some.std(axis=0) + 0.1
 
-    layers = _initial(geometry, network, random)
+    layers = _from_rows(geometry, rows, mean, spread) if rows.any() else _at_random(geometry, network, random)
+    top_rate = _TUNING_RATE if rows.any() else _LEARNING_RATE
     moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in layers]
     for step, batch in enumerate(random.choice(len(move), (steps, _BATCH), p=_importance(trials))):
         of_move = np.concatenate([(sizes[batch] - mean) / spread, _bits(geometry, cells[batch])], axis=-1)
         slopes = _slopes(layers, of_move, _bits(geometry, planes[batch]) * _BIT, legal[batch], regret[batch])
-        rate = _LEARNING_RATE * min((step + 1) / _WARM_UP_STEPS, 1 - step / steps)
+        rate = top_rate * min((step + 1) / _WARM_UP_STEPS, 1 - step / steps)
         for layer, slope, (average, square) in zip(layers, slopes, moments, strict=True):  # Adam
             average += 0.1 * (slope - average)
             square += 0.01 * (slope * slope - square)
             layer -= rate * (average / (np.sqrt(square) + 1e-6) + _WEIGHT_DECAY * layer)
+    rows[:] = _to_rows(layers, mean, spread)
 
-    # The search feeds in raw sizes, and its sums may wrap on the way, since only the total has to fit in 16 bits.
-    per_size, per_cell = np.split(layers.per_move, [network.sets])
+
+def _to_rows(layers: _Layers, mean: Floats, spread: Floats) -> Weights:
+    """The search feeds in raw sizes, and its sums may wrap on the way, since only the total has to fit in 16 bits."""
+    per_size, per_cell = np.split(layers.per_move, [len(mean)])
     per_size = per_size / spread[:, None]
     rows = np.vstack([per_size, per_cell, layers.per_position * _BIT, layers.bias - mean @ per_size]) * _UNIT_SCALE
     return np.vstack([rows, layers.output * _OUTPUT_SCALE]).round().astype(np.int64).astype(np.int16)
+
+
+def _from_rows(geometry: Geometry, rows: Weights, mean: Floats, spread: Floats) -> _Layers:
+    ends = [len(mean), len(mean) + plane_rows(geometry), -2, -1]
+    per_size, per_cell, per_position, (bias,), _ = np.split(rows.astype(np.float32) / _UNIT_SCALE, ends)
+    per_move, output = np.vstack([per_size * spread[:, None], per_cell]), rows[-1].astype(np.float32) / _OUTPUT_SCALE
+    return _Layers(per_move, per_position / _BIT, bias + mean @ per_size, output)
 
 
 def _inputs(geometry: Geometry, network: Network, trials: Trials) -> tuple[NDArray[np.uint8], Packed]:
@@ -91,7 +108,7 @@ def _inputs(geometry: Geometry, network: Network, trials: Trials) -> tuple[NDArr
     return sizes[..., : network.sets], _packed(geometry, np.stack(planes, axis=-1))
 
 
-def _initial(geometry: Geometry, network: Network, random: np.random.Generator) -> _Layers:
+def _at_random(geometry: Geometry, network: Network, random: np.random.Generator) -> _Layers:
     units, sets, bitboards = network
     per_move = np.zeros((sets + plane_rows(geometry), units), np.float32)
     per_move[:sets] = random.normal(0, sets**-0.5, (sets, units))

@@ -25,6 +25,7 @@ class Round(NamedTuple):
 
 
 ROUNDS = (Round(26, 2, 1_000), Round(32, 8, 3_000), Round(34, 40, 12_000))
+TUNING_ROUNDS = (Round(28, 2, 500), Round(34, 12, 4_000))
 
 
 def train(
@@ -33,22 +34,21 @@ def train(
     rounds: Sequence[Round] = ROUNDS,
     progress: Callable[[str, int, int], None] = lambda stage, done, total: None,
     geometry: Geometry = STANDARD,
+    start: Weights | None = None,
 ) -> Weights:
-    """Ordering weights, learned from nothing. The number of threads does not change them."""
-    weights, random = np.zeros(weight_count(geometry), np.int16), np.random.default_rng(seed)
-    pool = ThreadPoolExecutor(threads)
+    """Ordering weights, learned from nothing or from those at the `start`. The number of threads has no effect."""
+    weights = np.zeros(weight_count(geometry), np.int16) if start is None else start
+    pool, random = ThreadPoolExecutor(threads), np.random.default_rng(seed)
     try:
         for number, (most_empty, batches, steps) in enumerate(rounds, 1):
+            batch = partial(_batch, geometry, weights, max(geometry.cell_count - most_empty, 0))
             parts: list[Trials] = []
             progress(f"round {number}: searching", 0, batches)
-            for part in pool.map(
-                partial(_batch, geometry, weights, max(geometry.cell_count - most_empty, 0)),
-                range(batches),
-                random.spawn(batches),
-            ):
+            for part in pool.map(batch, range(batches), random.spawn(batches)):
                 parts.append(part)
                 progress(f"round {number}: searching", len(parts), batches)
-            weights = fit(geometry, Trials.joined(parts), steps, random, partial(progress, f"round {number}: fitting"))
+            fitting = partial(progress, f"round {number}: fitting")
+            weights = fit(geometry, Trials.joined(parts), None if start is None else weights, steps, random, fitting)
     finally:
         pool.shutdown(cancel_futures=True)
     return weights
