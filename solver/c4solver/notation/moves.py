@@ -24,6 +24,7 @@ _ROUNDED = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+\.\d+(e\d+)?|(\d+\.0[\s,]*)++")
 _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)\Z")
 _NUMBER = re.compile(r"(?<![^\s,;])(\d+)[.):]")
 _GAP = re.compile(r"\s*(?:[,;→]|->)\s*|\s+|(?<=\w)-(?=\w)")
+_SPACED = re.compile(r"\w(?:(?:, ?| )\w)++")
 _CELL = re.compile(r"([a-z])([0-9]{1,2})[!?#+]{0,2}")
 _FROM_ZERO = Remedy("zero_based", True, "if columns count from 0")
 
@@ -44,7 +45,9 @@ def respelling(geometry: Geometry, zero_based: bool) -> dict[int, str]:
 
 
 def read_plain_game(text: str, geometry: Geometry, zero_based: bool) -> Setup | None:
-    """What `play_moves` would give for a legal run, much sooner; None for any other text."""
+    """What `play_moves` would give for a legal game of one character a move, much sooner; else None."""
+    if _SPACED.fullmatch(text):
+        text = text.replace(",", "").replace(" ", "")
     if len(text) >= geometry.cell_count or (text and not text.isdigit() and not text.isalpha()):
         return None
     played = text.translate(respelling(geometry, zero_based))
