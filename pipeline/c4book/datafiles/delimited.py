@@ -27,6 +27,10 @@ def read_delimited(lines: Iterator[str], kind: FileKind, options: ReadOptions) -
         if any(map(pattern.match, sample)):
             raise DataFileError(f"{name} files are not read: save the table as CSV, with a column for each cell")
     layout = find_layout(sample, kind is FileKind.UNSPECIFIED, options)
+    if not layout.separator and not layout.header:
+        drawn = options.setup(["".join(list(filter(str.strip, sample))[: options.geometry.height])])
+        if drawn and drawn.played is None and len(sample) >= options.geometry.height:
+            raise DataFileError("its boards take several lines: put each on one, with / between rows")
     first = options.skip_rows + layout.titles + 1
     if "".join(sample[: layout.titles]).strip():
         log.info("What stands above line %d is taken for a title, and left out.", first)

@@ -48,6 +48,9 @@ def _items(text: str, options: ReadOptions) -> Iterator[_Value]:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise DataFileError(f"it is neither one JSON document nor one JSON value on each line: {error}") from None
+    columns = document.values() if isinstance(document, dict) else ()
+    if columns and all(isinstance(cells, dict) and "".join(cells).isdigit() for cells in columns):  # As pandas writes.
+        document = [{name: document[name].get(row) for name in document} for row in next(iter(columns))]
     if not isinstance(document, list) or (document and not isinstance(document[0], str) and options.setup([document])):
         document = [document]
     return (_Value(number, item) for number, item in enumerate(document, 1))

@@ -143,8 +143,13 @@ def _is_header(rows: list[list[str]], position: list[int], options: ReadOptions)
 
 
 def _count_scores(lines: list[str], options: ReadOptions) -> int:
-    """How many numbers follow the moves, if at least half of the lines have as many and are no position with them."""
-    splits = [(line, *split_scores(line)) for line in lines if line.strip()]
-    counts = [0 if options.setup([line]) else count for line, (moves, _), count in splits if moves]
-    usual = max(range(1, options.geometry.width + 1), key=counts.count)
-    return usual if 2 * counts.count(usual) >= max(len(counts), 1) else 0
+    """How many scores follow the moves, if at least half of the lines that show it either way have as many."""
+    votes = []
+    for line in filter(str.strip, lines):
+        (moves, scores), count = split_scores(line)
+        if moves and options.setup([line]):
+            votes.append(0)
+        elif len(moves) > 1 or "-" in scores:  # "3 0" could be moves that count from 0.
+            votes.append(count)
+    usual = max(range(1, options.geometry.width + 1), key=votes.count)
+    return usual if 2 * votes.count(usual) >= max(len(votes), 1) else 0

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from c4book.book import Book
 from c4book.datafiles.kinds import FileKind
-from c4book.datafiles.rows import ReadOptions
 from c4book.progress import Progress, no_progress
 from c4solver import InputError
 from c4solver.backing_up import Values
 from c4solver.bitboard import Bitboards
 from c4solver.geometry import STANDARD, Geometry
+
+if TYPE_CHECKING:
+    from c4book.datafiles.rows import ReadOptions
 
 
 class ExportError(InputError):
@@ -119,7 +121,7 @@ class BookFormat:
         written: Written = resolve_name(f"{__package__}.{self.writer}")(selection, path)
         return written
 
-    def read(self, path: Path, options: ReadOptions) -> Records:
+    def read(self, path: Path, options: "ReadOptions") -> Records:
         """Only a table is read with `options`."""
         arguments = (path, options) if self.kind is FileKind.CSV else (path,)
         records: Records = resolve_name(f"{__package__}.{self.reader}")(*arguments)

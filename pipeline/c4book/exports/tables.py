@@ -39,6 +39,7 @@ def write_jsonl(selection: Selection, path: Path) -> Written:
 
     stream = pa.RecordBatchReader.from_batches(schema(selection.book, as_text=True), batches())
     with open_database() as database:
+        database.execute("set threads = 1")  # Several would hold rows back to keep their order.
         count = supervised(database, lambda: copy_rows(database, stream, path, "format json"))
     if raised:
         raise raised[0]
