@@ -45,9 +45,8 @@ def find_layout(sample: list[str], plain_text: bool, options: ReadOptions) -> Te
     if layout is None:
         rows = max((splits[separator] for separator in _SEPARATORS), key=_usual_width)
         if options.column not in (None, "1") or (_usual_width(rows) > 1 and not plain_text):
-            raise no_such_column(
-                max((row.cells for row in rows), key=len, default=[]), options.column, options.geometry
-            )
+            widest = max((row.cells for row in rows), key=len, default=[])
+            raise no_such_column(widest, options.column, options.geometry)
         layout = TextLayout(["position"], [0], 0, bool(options.header))
     if scores := _count_scores(sample[layout.titles + layout.header :], options):
         return layout._replace(names=[*layout.names, "note"], separator="", scores=scores)
@@ -88,10 +87,9 @@ def _under_named_header(splits: dict[str, list[_SampleRow]], options: ReadOption
             position = named_position(row.cells, options)
             if len(position) > (separator == " "):  # Between spaces, "My moves" would be a header.
                 layout = TextLayout(row.cells, position, row.line, True, separator)
-                found.append(
-                    (any(holds_position(row, layout) for row in rows[index + 1 :][:1]), len(row.cells), layout)
-                )
-                if found[-1][0]:
+                heads_a_position = index + 1 < len(rows) and holds_position(rows[index + 1], layout)
+                found.append((heads_a_position, len(row.cells), layout))
+                if heads_a_position:
                     break
     if not found:
         return None
@@ -129,7 +127,7 @@ def _by_content(splits: dict[str, list[_SampleRow]], options: ReadOptions) -> Te
 
 
 def _is_title(cells: list[str], size: int) -> bool:
-    return sum(map(bool, cells)) < size and len(_LONE_SYMBOL.findall(" ".join(cells))) <= 3
+    return sum(map(bool, cells)) < size / 2 and len(_LONE_SYMBOL.findall(" ".join(cells))) <= 3
 
 
 def _is_header(rows: list[list[str]], position: list[int], options: ReadOptions) -> bool:

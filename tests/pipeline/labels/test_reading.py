@@ -253,6 +253,7 @@ def test_one_huge_line_takes_little_memory(label):
         ("in.csv", f"{NUMBERED},{NUMBERED.replace('pos', 'n')}\n", "out.csv", '"pos_01..pos_42" and "n_01..n_42"'),
         ("in.csv", "0," * 14 + kaggle_fields(A), "out.csv", "42 cells of a 7x6 --board"),
         ("in.csv", f"id,{NUMBERED[:-7]}\n0,{kaggle_fields('4')[:-2]}", "out.csv", "FIRST..LAST"),
+        ("in.csv", f",{NUMBERED[:-7]}\n0,{kaggle_fields('4')[:-2]}", "out.csv", "FIRST..LAST"),
         ("in.csv", "0," * 42 + "0", "out.csv", "FIRST..LAST"),
         ("in.csv", f"1,{A}\nid,moves\n2,{B}\n", "out.csv", "line 1 could be a row, but line 2 is a header"),
         ("in.csv", f"moves,c4_score\n{A},1\n", "out.csv", "--prefix"),
