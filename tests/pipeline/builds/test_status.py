@@ -38,3 +38,8 @@ def test_the_rate_is_that_of_the_last_run_that_proved_anything_and_leaves_out_pa
     found, rate = status(tmp_path), build.rows(shards[6:10]) / 40
     assert found.rate == pytest.approx(rate)
     assert found.seconds_left == pytest.approx(build.rows(shards[10:]) / rate)
+
+
+def test_the_command_names_a_board_that_is_not_the_standard_one(c4book, tmp_path):
+    build_here(tmp_path, depth=2, board="5x4")
+    assert c4book("status", tmp_path).stdout.startswith("Depth 2 on 5x4, win/draw/loss: finished.")

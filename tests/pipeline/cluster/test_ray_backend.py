@@ -34,9 +34,9 @@ def other_commit(tmp_path):
 
 
 def test_a_nodes_threads_share_one_solver_and_failures_are_retried_but_not_for_ever(cluster, tmp_path):
-    with on_ray(cluster.address, memory="8MB") as workers:
+    with on_ray(cluster.address, memory="8MB", board="5x4") as workers:
         first, second = dict(workers.map(partial(worker_tasks.meet, tmp_path), [0, 1])).values()
-        assert first[:4] == second[:4] == (*first[:2], 8 << 20, "7x6")
+        assert first[:4] == second[:4] == (*first[:2], 8 << 20, "5x4")
         assert first[4] != second[4]
 
         endless = [workers.submit(worker_tasks.wait_for_stop, tmp_path / name) for name in ("x", "y")]
