@@ -17,6 +17,9 @@ from c4solver.geometry import STANDARD, Geometry
 
 Weights = NDArray[np.int16]
 
+UNIT_SCALE, OUTPUT_SCALE = 512, 256  # what 1.0 is as a 16-bit weight
+ONE = UNIT_SCALE * OUTPUT_SCALE  # and as an output
+
 WEIGHTS = Path(__file__).with_name("ordering.npy")
 
 

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from c4solver.bitboard import Bits
 from c4solver.geometry import Geometry
 
+_QUICK_WIN_DISCS = 7
+
 
 class Outcome(StrEnum):
     WIN = "win"
@@ -30,6 +32,24 @@ def winning_disc(geometry: Geometry, score: int, ply: int) -> int:
     """With which of their own discs the winner makes four, if the mover has this score, other than 0, at `ply`."""
     winner_began = (score > 0) == (ply % 2 == 0)
     return win_now(geometry, 0 if winner_began else 1) + 1 - abs(score)
+
+
+def next_beta(geometry: Geometry, ply: int, low: int, high: int, exact: bool) -> int:
+    """Which score to test next.
+
+    A quick win is cheap to find or rule out, so that comes first. Next, whether the leader wins. Then the winner's
+    score climbs, since showing a win takes far fewer nodes than showing that there is no faster one.
+    """
+    quick = win_now(geometry, ply) - _QUICK_WIN_DISCS
+    if exact and quick > 2:
+        if low < quick <= high:
+            return quick
+        if low < 1 - quick <= high:
+            return 1 - quick
+    if low < 0 < high:
+        mover_leads = (geometry.cell_count - ply) % 2 == 0
+        return 1 if mover_leads else 0
+    return low + 1 if low >= 0 else high
 
 
 class Bounds(NamedTuple):

@@ -188,7 +188,8 @@ def starting_bounds(geometry: Geometry, count: int, outcomes: ArrayLike | None =
         return np.tile(np.array([-most, most], np.int8), (count, 1))
     if np.shape(outcomes) != (count,):
         raise InputError(f"there must be one outcome for each of the {count} keys")
-    return np.array([[-most, -1], [0, 0], [1, most]], np.int8).take(np.sign(outcomes).astype(int) + 1, axis=0)
+    by_outcome = np.array([[-most, -1], [0, 0], [1, most]])
+    return np.array(by_outcome[np.sign(outcomes).astype(int) + 1], np.int8)
 
 
 def _checked(memory: int) -> int:

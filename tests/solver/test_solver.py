@@ -91,7 +91,7 @@ def test_the_node_count_changes_only_with_the_search():
     """A signature. If a change to the search or its weights moves it, check the benchmark and then update it."""
     solver = Solver("16MB")
     solver.prove([position.key for position in MIDDLE_GAMES], exact=True)
-    assert solver.nodes == 370_179
+    assert solver.nodes == 288_221
 
 
 def test_bounds_only_ever_tighten_around_the_score(middle_scores):

@@ -14,6 +14,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from c4book.proving.tree import Part, Tree
+from c4solver import scores
 
 # If some move works, the chance that the first is the earliest to do so; and what share of the rest each next one has.
 _FIRST_WORKS, _NEXT_WORKS = 0.7, 0.4
@@ -136,8 +137,4 @@ def _doubting(chance: float) -> float:
 
 def next_beta(root: Part) -> int:
     """What to ask next, as the search itself would: whether the leader wins, and then ever more of the winner."""
-    (low, high), position = root.bounds, root.position
-    if low < 0 < high:
-        mover_leads = (position.geometry.cell_count - position.ply) % 2 == 0
-        return 1 if mover_leads else 0
-    return low + 1 if low >= 0 else high
+    return scores.next_beta(root.position.geometry, root.position.ply, *root.bounds, exact=False)

@@ -95,3 +95,4 @@ def entry_point(
 for _rule in {rule for module in _RULE_MODULES for _, rule in inspect.getmembers(module, inspect.isfunction)}:
     inline(_rule)
 inline(scores.win_now)
+inline(scores.next_beta)

@@ -6,12 +6,13 @@ from c4solver.bitboard import key, safe_moves, threats
 from c4solver.geometry import Cells, Geometry
 from c4solver.kernel.compiler import inline, subroutine
 from c4solver.kernel.constants import constant_lanes
+from c4solver.kernel.habits import note_cut, with_habits
 from c4solver.kernel.intrinsics import Lanes, Pointer, count, lane, lowest_bit, nonzero_lanes, prefetch
 from c4solver.kernel.ordering import first_in, learned_promise, new_queue, put_off, without
 from c4solver.kernel.plans import planned_score
-from c4solver.kernel.table import UNBOUNDED, Table, bucket_of, recall, remember
+from c4solver.kernel.table import UNBOUNDED, Section, Table, bucket_of, recall, remember, section_for
 from c4solver.kernel.team import enter, is_taken, leave, node_limit, shares_work
-from c4solver.network import SMALL_ABOVE_EMPTY
+from c4solver.network import ONE, SMALL_ABOVE_EMPTY
 from c4solver.scores import win_now
 
 STOPPED = 127
@@ -22,6 +23,7 @@ class Search(NamedTuple):
     table: Table
     weights: Pointer
     team: Pointer
+    habits: Pointer  # this thread's
     nodes: Pointer  # this thread's count
     plain: bool  # neither plans nor learned ordering
 
@@ -38,10 +40,11 @@ class Children(NamedTuple):
 
 
 @subroutine
-def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int, beta: int) -> int:
+def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int, last: int, beta: int) -> int:
     """A proven bound on the mover's score: a lower one if it is at least beta, else an upper one. Or STOPPED.
 
     The mover cannot win at once, and `moves` are the moves that do not lose at once. There is at least one.
+    `last` is the number of the bit that the last move set.
     """
     geometry, nodes_before, ply = search.geometry, search.nodes[0], int(count(discs))
     if nodes_before >= node_limit(search.team):
@@ -59,22 +62,23 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
     if win_now(geometry, ply + 4) < beta:
         return win_now(geometry, ply + 4)
 
-    _prefetch(search.table, children)
+    table = section_for(search.table, ply + 1)
+    _prefetch(table, children)
     planned = beta - 1 if search.plain else _best_planned(geometry, mover, children, beta)
     if planned >= beta:
         return planned
-    best, untried = _best_known(search.table, children, beta)
+    best, untried = _best_known(table, children, beta)
     if best >= beta:
         return best
 
-    queue = new_queue(geometry, promise_of(search, mover, discs, children, beta, untried), untried)
+    queue = new_queue(geometry, promise_of(search, mover, discs, last, children, beta, untried), untried)
     # Most cuts come from the first move, so all threads take that one. They split up over the others.
     shared, may_wait = shares_work(search.team, geometry.cell_count - ply), untried & ~(1 << first_in(queue))
     while untried and best < beta:
         index = first_in(queue)
         child_key = lane(children.key, index)
         if shared:
-            low, high = recall(search.table, own_key)
+            low, high = recall(section_for(search.table, ply), own_key)
             if not low < beta <= high:
                 return low if low >= beta else high
             if (may_wait >> index) & 1 and is_taken(search.team, child_key):
@@ -82,16 +86,19 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
                 continue
             enter(search.team, child_key)
         after, replies = lane(children.discs, index), lane(children.replies, index)
-        value = search_node(search, mover ^ discs, after, replies, child_key, 1 - beta)
+        played = lowest_bit(after ^ discs)
+        value = search_node(search, mover ^ discs, after, replies, child_key, played, 1 - beta)
         if shared:
             leave(search.team, child_key)
         if value == STOPPED:
             return STOPPED
         queue, untried, best = without(queue, index), untried ^ (1 << index), max(best, -value)
+        if best >= beta and moves & (moves - 1):
+            note_cut(geometry, search.habits, ply, last, moves, played)
 
     if moves & (moves - 1):
         low, high = (best, UNBOUNDED) if best >= beta else (-UNBOUNDED, best)
-        remember(search.table, own_key, low, high, search.nodes[0] - nodes_before)
+        remember(section_for(search.table, ply), own_key, low, high, search.nodes[0] - nodes_before)
     return best
 
 
@@ -110,7 +117,7 @@ def children_of(geometry: Geometry, mover: int, discs: int, moves: int) -> Child
 
 
 @inline
-def _prefetch(table: Table, children: Children) -> None:
+def _prefetch(table: Section, children: Children) -> None:
     """Asks for the children's buckets now, so that they arrive while plans are tried."""
     left = children.legal
     while left:
@@ -131,7 +138,7 @@ def _best_planned(geometry: Geometry, mover: int, children: Children, beta: int)
 
 
 @inline
-def _best_known(table: Table, children: Children, beta: int) -> tuple[int, int]:
+def _best_known(table: Section, children: Children, beta: int) -> tuple[int, int]:
     """The best of the moves that the table decides, and the lanes of the others."""
     best, untried, left = -UNBOUNDED, 0, children.legal
     while left:
@@ -147,8 +154,11 @@ def _best_known(table: Table, children: Children, beta: int) -> tuple[int, int]:
 
 
 @inline
-def promise_of(search: Search, mover: int, discs: int, children: Children, beta: int, untried: int) -> Lanes:
-    geometry = search.geometry
-    if untried & (untried - 1) and geometry.cell_count - count(discs) > SMALL_ABOVE_EMPTY and not search.plain:
-        return learned_promise(geometry, search.weights, mover, discs, children.move, beta, untried)
-    return count(children.threats)
+def promise_of(search: Search, mover: int, discs: int, last: int, children: Children, beta: int, untried: int) -> Lanes:
+    """How good each untried move looks: to a network or, near the end, by its threats; and from habit."""
+    geometry, ply, promise = search.geometry, int(count(discs)), count(children.threats) * ONE
+    if search.plain or not untried & (untried - 1):
+        return promise
+    if geometry.cell_count - ply > SMALL_ABOVE_EMPTY:
+        promise = learned_promise(geometry, search.weights, mover, discs, children.move, beta, untried)
+    return with_habits(geometry, search.habits, ply, last, children.move, untried, promise)

@@ -210,13 +210,10 @@ _define_unary(operator.not_, _truth, lambda b, x: b.not_(either(b, x)))
 _define_unary(bool, _truth, either)
 
 
-@lower_cast(types.Integer, Words)
-@lower_cast(types.IntegerLiteral, Words)
 def _from_integer(context: Any, builder: Any, have: Any, want: Words, value: Any) -> Any:
     return join(builder, convert(context, builder, value, have, want))
 
 
-@unbox(Words)
 def _from_python(kind: Words, number: Any, c: Any) -> Any:
     python, limbs = c.pyapi, []
     low_bits = cgutils.get_or_insert_function(
@@ -230,3 +227,8 @@ def _from_python(kind: Words, number: Any, c: Any) -> Any:
         python.decref(rest)
         python.decref(distance)
     return NativeValue(join(c.builder, limbs), is_error=python.c_api_error())
+
+
+lower_cast(types.Integer, Words)(_from_integer)
+lower_cast(types.IntegerLiteral, Words)(_from_integer)
+unbox(Words)(_from_python)

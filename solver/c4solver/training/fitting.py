@@ -13,7 +13,18 @@ from c4solver.bitboard import Bitboards
 from c4solver.geometry import Geometry
 from c4solver.kernel.arrays import Packed, pack
 from c4solver.kernel.trials import describe
-from c4solver.network import LARGE, LARGE_ABOVE_EMPTY, NETWORKS, SMALL, Network, Weights, plane_rows, weight_count
+from c4solver.network import (
+    LARGE,
+    LARGE_ABOVE_EMPTY,
+    NETWORKS,
+    OUTPUT_SCALE,
+    SMALL,
+    UNIT_SCALE,
+    Network,
+    Weights,
+    plane_rows,
+    weight_count,
+)
 from c4solver.training.sampling import empty_cells, moves_of, safe_moves
 from c4solver.training.trials import Trials
 
@@ -26,7 +37,6 @@ _IMITATION = 0.2  # the pull towards the cheapest moves, which keeps the softmax
 _COST_POWER = 0.3  # Costly decisions matter more, but there are few of them to learn from.
 _OVERLAP = 2  # Each network also learns from this many of the other's plies.
 _BIT = np.float32(0.5)  # the input for a set bit of the position
-_UNIT_SCALE, _OUTPUT_SCALE = 512, 256  # what 1.0 is as a 16-bit weight
 
 
 class _Layers(NamedTuple):
@@ -86,15 +96,15 @@ def _to_rows(layers: _Layers, mean: Floats, spread: Floats) -> Weights:
     """The search feeds in raw sizes, and its sums may wrap on the way, since only the total has to fit in 16 bits."""
     per_size, per_cell = np.split(layers.per_move, [len(mean)])
     per_size = per_size / spread[:, None]
-    rows = np.vstack([per_size, per_cell, layers.per_position * _BIT, layers.bias - mean @ per_size]) * _UNIT_SCALE
-    return np.vstack([rows, layers.output * _OUTPUT_SCALE]).round().astype(np.int64).astype(np.int16)
+    rows = np.vstack([per_size, per_cell, layers.per_position * _BIT, layers.bias - mean @ per_size]) * UNIT_SCALE
+    return np.vstack([rows, layers.output * OUTPUT_SCALE]).round().astype(np.int64).astype(np.int16)
 
 
 def _from_rows(geometry: Geometry, rows: Weights, mean: Floats, spread: Floats) -> _Layers:
     ends = [len(mean), len(mean) + plane_rows(geometry), -2, -1]
-    per_size, per_cell, per_position, (bias,), _ = np.split(rows.astype(np.float32) / _UNIT_SCALE, ends)
-    per_move, output = np.vstack([per_size * spread[:, None], per_cell]), rows[-1].astype(np.float32) / _OUTPUT_SCALE
-    return _Layers(per_move, per_position / _BIT, bias + mean @ per_size, output)
+    per_size, per_cell, per_position, (bias,), _ = np.split(rows.astype(np.float32) / UNIT_SCALE, ends)
+    per_move, output = np.vstack([per_size * spread[:, None], per_cell]), rows[-1].astype(np.float32) / OUTPUT_SCALE
+    return _Layers(per_move, np.asarray(per_position / _BIT, np.float32), bias + mean @ per_size, output)
 
 
 def _inputs(geometry: Geometry, network: Network, trials: Trials) -> tuple[NDArray[np.uint8], Packed]:
