@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from c4book.book import BookError as BookError
     from c4book.book import NotInBookError as NotInBookError
     from c4book.builds.run import build as build
+    from c4book.certificates.making import certify as certify
     from c4book.checks.checking import check as check
     from c4book.exports.exporting import export_book as export_book
     from c4book.exports.importing import import_book as import_book
@@ -33,6 +34,7 @@ _MODULES = {
     "NotInBookError": "book",
     "build": "builds.run",
     "prove": "proving.run",
+    "certify": "certificates.making",
     "check": "checks.checking",
     "connect": "sql.views",
     "export_book": "exports.exporting",

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from c4book.certificates.claims import Claim, claims_of
 from c4solver import Outcome, Position, Solver
 from c4solver.geometry import STANDARD
 
@@ -40,3 +41,17 @@ def prove_first_moves(solver: Solver) -> Iterator[FirstMove]:
         nodes, start = solver.nodes, time.perf_counter()
         outcome = _OPPOSITE[solver.outcome(Position().play(column))]
         yield FirstMove(column, outcome, solver.nodes - nodes, time.perf_counter() - start)
+
+
+def claims_about(moves: list[FirstMove]) -> list[Claim]:
+    """What a certificate of these results must prove: the first player's win, and then each lesser move's outcome.
+
+    A strategy serves its mirror image too, so the columns right of the centre need none.
+    """
+    claims = []
+    for move in reversed(moves[: (len(moves) + 1) // 2]):
+        if move.outcome is Outcome.WIN:
+            claims += claims_of(STANDARD, "", Outcome.WIN)
+        else:
+            claims += claims_of(STANDARD, str(move.column), _OPPOSITE[move.outcome])
+    return claims

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -31,11 +32,14 @@ def check(
     a sample of the deepest ply again, by a search without plans or the learned ordering. Says what that does not
     cover. Exits 1 on a fault, and 3 if no searched value could be confirmed in the time.
 
+    A certificate's strategies are played against every reply, by the checker that ships and not the folder's.
+
     Example: c4book check outputs/depth-10-wdl
     """
     import c4book
+    from c4book.certificates.folder import is_certificate
 
-    with progress_display() as progress:
+    with progress_display("strategies" if target and is_certificate(Path(target)) else "positions") as progress:
         report = c4book.check(target, sample=sample, seed=seed, cpus=cpus, memory=memory, progress=progress)
     for finding in report.findings:
         print(f"{'ok' if finding.passed else 'FAILED':<7}{finding.name:<18}{finding.detail}")

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from c4book.book import Book, DamagedBookError
 from c4book.builds.errors import DamagedBuildError
+from c4book.certificates.checking import check_certificate
+from c4book.certificates.folder import is_certificate
 from c4book.checks.published import check_published
 from c4book.checks.report import Report
 from c4book.checks.sample import check_sample
@@ -25,9 +27,12 @@ def check(
     """Checks a build or a proof, in a folder or at s3://bucket/prefix, or a book: by default the one that ships.
 
     `sample` positions of the deepest ply are proved again; by default, as many as ten seconds allow.
+    A certificate's folder is checked too: its strategies are played out.
     """
     if sample is not None and sample < 0:
         raise InputError(f"a sample cannot have {sample} positions")
+    if target is not None and is_certificate(Path(target)):
+        return check_certificate(Path(target), cpus, progress)
     report = Report("The book that ships" if target is None else os.fspath(target))
     try:
         if target is not None and _is_folder(target):

@@ -1,0 +1,1 @@
+"""Certificates: strategies as plain text, and a checker that needs none of our code. See docs/certificates.md."""
