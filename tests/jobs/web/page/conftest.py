@@ -18,21 +18,21 @@ OFFLINE = [
 ]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def service(toy_book):
     """With next to no book, so that early positions stay unproven."""
     with serving("--book", toy_book, "--cpus", 2) as client:
         yield client
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def shipped_service():
     """With the book that ships, which answers at once for the first moves."""
     with serving("--cpus", 2, "--memory", "16MB") as client:
         yield client
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium on PATH")

@@ -63,7 +63,7 @@ def test_what_cannot_be_read_is_explained_to_a_player_and_changes_nothing(visit)
     for text, message in [
         ("1111111", "Move 7 cannot be played: column 1 is full."),
         ("3042", "There is no column 0: the columns here are 1 to 7."),
-        ("448", "Move 3 cannot be played: the columns here are 1 to 7."),
+        ("448", 'Move 3 cannot be played: "8" is not a column from 1 to 7.'),
         ("12121212", "Move 8 cannot be played: the game is over by then."),
         ("4" * 5000, "That is too long to be a position."),
     ]:

@@ -27,10 +27,9 @@ def test_the_computer_replies_and_undo_takes_back_both_moves(visit):
     page = visit("?pos=1212&mode=play")
     page.keyboard.press("1")
     expect_moves(page, "121211")
-    button(page, "Undo").click()
-    expect_moves(page, "1212")
-    button(page, "Redo").click()
-    expect_moves(page, "121211")
+    for step, moves in (("Undo", "1212"), ("Redo", "121211"), ("Previous move", "1212"), ("Next move", "121211")):
+        button(page, step).click()
+        expect_moves(page, moves)
     page.go_back()
     expect_moves(page, "1212")
 

@@ -5,6 +5,7 @@ import { geometryOf } from "../model/boards.js";
 import { Layout, afterMoves, positionOf } from "../model/position.js";
 import { ServiceError, ask } from "./api.js";
 
+const QUOTED_MOVES = /^move (\d+) of ".*?": /;
 const PARAMETER_ADVICE = /; [^;]*, add \w+=\S*$/;
 
 export function parametersOf(position) {
@@ -33,15 +34,13 @@ export async function readPosition(parameters, signal) {
 
 /** The service's message is written for programmers, whose parameters are of no use here. */
 export function forPlayer({ kind, detail, move, column, size }, geometry) {
-  const columns = `${geometry.symbols[0]} to ${geometry.symbols.at(-1)}`;
   if (kind === "full_column") return `Move ${move} cannot be played: column ${column} is full.`;
   if (kind === "game_over") return `Move ${move} cannot be played: the game is over by then.`;
-  if (kind === "zero_based") return `There is no column 0: the columns here are ${columns}.`;
-  if (kind === "illegal_move" && move) return `Move ${move} cannot be played: the columns here are ${columns}.`;
+  if (kind === "zero_based") return `There is no column 0: the columns here are 1 to ${geometry.width}.`;
   if (kind === "wrong_size" && size) {
     const remedy = geometryOf(size) ? "Choose that size first." : "This service does not offer that size.";
     return `That is a board of ${size}, and this one is ${geometry.name}. ${remedy}`;
   }
-  const cause = detail.replace(PARAMETER_ADVICE, "");
+  const cause = detail.replace(PARAMETER_ADVICE, "").replace(QUOTED_MOVES, "move $1 cannot be played: ");
   return `${cause[0].toUpperCase()}${cause.slice(1)}.`;
 }

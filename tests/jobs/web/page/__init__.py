@@ -1,0 +1,1 @@
+"""The page, tested in Chromium. As a package, its tests share one browser and the services."""
