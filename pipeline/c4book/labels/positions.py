@@ -62,17 +62,23 @@ class RowPositions:
                     faults.setdefault(index, "the position is missing")
                 elif type(position) is int and not self._options.zero_based:  # No leading 0 can have been lost.
                     written[index] = str(position)
-        if context := _context(rows):
-            name = rows.names[rows.shape.position[0]].strip().lower()
-            name = name if name in POSITION_KEYS else "position"
-            has_rules, size = not context.keys().isdisjoint(RULE_KEYS), self._options.geometry.cell_count
-            for index, (position, *values) in enumerate(zip(written, *context.values(), strict=True)):
-                if not has_rules and isinstance(position, str) and position.isdigit() and len(position) < size:
-                    continue  # Moves settle the turn, and are read far faster on their own.
-                record = {key: value for key, value in zip(context, values, strict=True) if value not in (None, "")}
-                own = position if isinstance(position, dict) else {name: position}
-                written[index] = record | own if record else position
-        return written
+        context = _context(rows)
+        return self._as_records(rows, written, context) if context else written
+
+    def _as_records(self, rows: RowBatch, written: list[Any], context: dict[str, list[Any]]) -> list[Any]:
+        name = rows.names[rows.shape.position[0]].strip().lower()
+        records = [{name if name in POSITION_KEYS else "position": position} for position in written]
+        for key, values in context.items():
+            for record, value in zip(records, values, strict=True):
+                record[key] = value
+        if not context.keys().isdisjoint(RULE_KEYS):
+            return records
+        # Moves settle the turn, and are read far faster on their own.
+        size = self._options.geometry.cell_count
+        return [
+            position if isinstance(position, str) and position.isdigit() and len(position) < size else record
+            for position, record in zip(written, records, strict=True)
+        ]
 
     def _introduce(self, rows: RowBatch, index: int, written: list[Any]) -> None:
         unsaid: dict[str, Any] = self._keywords() | {"to_move": None}

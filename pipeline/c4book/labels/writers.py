@@ -49,7 +49,7 @@ def batch_writer(output: Path, input_kind: FileKind) -> Callable[[Path, Iterator
 
 
 def _write_jsonl(path: Path, gzipped: bool, batches: Iterator[LabelledBatch]) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
     with open_text(path, "w", gzipped, "utf-8", "strict") as file:
         for rows, added in batches:
             records = rows.records or _records(_distinct(rows.names), rows.columns)
