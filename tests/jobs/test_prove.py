@@ -3,9 +3,15 @@
 import json
 import re
 
+import numpy as np
 import pytest
 
+from c4book import Analyst
 from c4book.builds.errors import OtherBuildError
+from c4solver import Position, Solver, Stop
+from c4solver.backing_up import ABSENT
+from c4solver.bitboard import mirror
+from serving import serving
 from toy_builds import TOY, build_here
 from toy_proofs import TOY_PROOF, prove_in_parts, prove_partly
 
@@ -60,3 +66,23 @@ def test_query_has_a_row_for_each_part(proof, c4book):
 def test_a_build_does_not_move_into_the_folder(proof):
     with pytest.raises(OtherBuildError, match="holds a proof of one position"):
         build_here(proof.folder, **TOY)
+
+
+def test_the_folder_answers_as_a_book_without_a_search(proof):
+    analyst, idle = Analyst(proof.folder, solver := Solver("1MB")), Stop(0)
+    root, after = proof.position, proof.position.play(proof.column)
+    assert Analyst(None).value(root, exact=False, stop=idle).outcome is None
+    assert analyst.value(root, exact=False).outcome == analyst.value(root.mirror(), exact=False).outcome == "win"
+    assert analyst.lookup(root).best(exact=False) == [proof.column]
+    keys = np.array([root.key, after.key, mirror(root.geometry, after.key), Position().key])
+    assert analyst.book.lookup(keys).tolist() == [1, -1, -1, ABSENT]
+    assert solver.nodes == 0
+
+
+def test_solve_and_serve_take_the_folder_and_its_board(c4book, tmp_path):
+    prove_in_parts(tmp_path, position="", board="5x4")
+    analysis = json.loads(c4book("solve", "--book", tmp_path, "--time", 0, "--json").stdout)
+    assert (analysis["size"], analysis["score"]) == ("5x4", 0)
+    with serving("--book", tmp_path) as service:
+        assert service.get("/api/book").json()["proof"]
+        assert service.get("/api/analysis?pos=&time=0").json()["score"] == 0

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from c4book.analysis import Analysis, Level, Lookup
-from c4book.book import Book
+from c4book.proving.book import BookOrProof, ProofBook
 from c4jobs.service.problems import Problem
 from c4solver import Bounds, Outcome
 from c4solver.geometry import Geometry
@@ -67,16 +67,22 @@ class MoveReply:
 
 @dataclass(frozen=True, slots=True)
 class BookDetails:
-    """A book of `depth` discs, which holds the positions that follow the moves in `root`."""
+    """A book of `depth` discs, which holds the positions that follow the moves in `root`.
+
+    A `proof` holds only those that it took to settle the root.
+    """
 
     name: str
     depth: int
     exact: bool
     root: str
+    proof: bool
 
     @classmethod
-    def of(cls, book: Book | None) -> "BookDetails | None":
-        return cls(Path(book.name).name, book.depth, book.exact, book.root) if book else None
+    def of(cls, book: BookOrProof | None) -> "BookDetails | None":
+        if book is None:
+            return None
+        return cls(Path(book.name).name, book.depth, book.exact, book.root, isinstance(book, ProofBook))
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +98,7 @@ class BoardDetails:
     book: BookDetails | None
 
     @classmethod
-    def of(cls, geometry: Geometry, ready: bool, book: Book | None) -> "BoardDetails":
+    def of(cls, geometry: Geometry, ready: bool, book: BookOrProof | None) -> "BoardDetails":
         size = geometry.name, geometry.width, geometry.height
         return cls(*size, geometry.symbols, geometry.max_score, ready, BookDetails.of(book))
 

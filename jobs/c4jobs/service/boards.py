@@ -5,7 +5,7 @@ from pathlib import Path
 
 from c4book.analysis import Analyst
 from c4book.analysis.analyst import open_book, table_size
-from c4book.book import Book
+from c4book.proving.book import BookOrProof
 from c4jobs.service.answers import BoardDetails, BoardList
 from c4jobs.service.compiling import BackgroundCompiler, OnDemandSolver
 from c4solver import InputError, Solver
@@ -20,7 +20,7 @@ class OfferedBoards:
 
     def __init__(self, sizes: Sequence[str], book: Path | bool, memory: str | None) -> None:
         geometries = list(map(Geometry.of, sizes))
-        books: dict[Geometry, Book | None] = {}
+        books: dict[Geometry, BookOrProof | None] = {}
         if isinstance(book, Path):
             named, geometry = open_book(book, None)
             books[geometry] = named
@@ -54,7 +54,7 @@ class OfferedBoards:
         self._compiler.close()
 
 
-def _table_sizes(memory: str | None, books: list[Book | None]) -> list[int]:
+def _table_sizes(memory: str | None, books: list[BookOrProof | None]) -> list[int]:
     """Half of the memory for the default board, and equal parts of the rest for the others, if there are any.
 
     Without a limit, the default board has the table that it would have alone, and the others share a usual one.

@@ -15,12 +15,13 @@ from c4book.analysis.limits import NAMED_TIMES, Share, stop_after
 from c4book.analysis.report import Analysis, Reporter, rank
 from c4book.analysis.review import Review, Reviewer
 from c4book.book import Book
+from c4book.proving.book import BookOrProof, book_or_proof
 from c4solver import Bounds, GameOverError, InputError, Position, Solver, Stop, read_position
 from c4solver.geometry import STANDARD, BoardChoice, Geometry
 from c4solver.notation import Written, own_geometry
 
-BookChoice = Book | str | PathLike[str] | bool | None
-"""A book or its path; True for the one that ships, which serves only 7x6; False or None for no book."""
+BookChoice = BookOrProof | str | PathLike[str] | bool | None
+"""A book, its path or a proof's folder; True for the one that ships, which is for 7x6; False or None for no book."""
 
 _FIRST_ESTIMATE_DEPTH = 4
 _ESTIMATE_SHARE = 0.125
@@ -238,18 +239,18 @@ def analyze(
     return analyst.analyze(setup, exact=exact, line=line, stop=stop)
 
 
-def open_book(book: BookChoice, board: BoardChoice = None) -> tuple[Book | None, Geometry]:
+def open_book(book: BookChoice, board: BoardChoice = None) -> tuple[BookOrProof | None, Geometry]:
     """The book to use, and the board to play on. A book that is named brings its own board."""
     geometry = Geometry.of(board)
     if book is None or isinstance(book, bool):
         return _shipped_book() if book and geometry is STANDARD else None, geometry
-    opened = book if isinstance(book, Book) else Book(book)
+    opened = book if isinstance(book, BookOrProof) else book_or_proof(book)
     if board is not None and opened.geometry is not geometry:
         raise InputError(f"{opened.name} is a book for the {opened.geometry} board, not for {geometry}")
     return opened, opened.geometry
 
 
-def table_size(book: Book | None) -> int | None:
+def table_size(book: BookOrProof | None) -> int | None:
     """A deep exact book leaves only short searches, which take less time than a large table does to set up."""
     deep = book and book.exact and not book.root and book.geometry.cell_count - book.depth <= _SHORT_SEARCH_CELLS
     return _small_table() if deep else None

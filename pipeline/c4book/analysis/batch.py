@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from c4book.analysis.analyst import Analyst, BookChoice
 from c4book.analysis.provers import prove_all
-from c4book.book import Book
 from c4book.cluster import Workers, on_threads
+from c4book.proving.book import BookOrProof
 from c4solver import InputError, NotationError, Solver, bitboard
 from c4solver.backing_up import ABSENT, Values, column_values, final_values
 from c4solver.bitboard import Bitboards
@@ -91,7 +91,7 @@ def score_many(
     discs: Bitboards,
     columns: bool,
     exact: bool,
-    book: Book | None,
+    book: BookOrProof | None,
     workers: Workers,
     progress: Callable[[float], None] = lambda _: None,
 ) -> ScoreArrays:
@@ -124,7 +124,9 @@ def score_many(
     return ScoreArrays(score, values)
 
 
-def _known_values(geometry: Geometry, mover: Bitboards, discs: Bitboards, exact: bool, book: Book | None) -> Values:
+def _known_values(
+    geometry: Geometry, mover: Bitboards, discs: Bitboards, exact: bool, book: BookOrProof | None
+) -> Values:
     """The values that need no search: the book's, finished games' and wins in one. The others are ABSENT."""
     values = book.lookup(bitboard.encode(geometry, mover, discs)) if book else np.full(len(discs), ABSENT, np.int8)
     if book and exact and not book.exact:

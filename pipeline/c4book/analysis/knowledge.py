@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from c4book.analysis.estimate import centre_first
 from c4book.analysis.limits import Share
 from c4book.analysis.tactics import plain_bounds
-from c4book.book import Book
+from c4book.proving.book import BookOrProof
 from c4solver import Bounds, Outcome, Position, Solver, Stop
 from c4solver.backing_up import column_bounds
 
@@ -15,7 +15,7 @@ _FIRST_SHARE_SECONDS = 0.05
 class Knowledge:
     """Bounds on the positions that one question touches. It belongs to one thread."""
 
-    def __init__(self, book: Book | None, solver: Solver) -> None:
+    def __init__(self, book: BookOrProof | None, solver: Solver) -> None:
         self._book, self._solver = book, solver
         self._bounds: dict[Position, Bounds] = {}
         self._columns: dict[Position, dict[int, Bounds]] = {}
@@ -124,7 +124,7 @@ def keeping_outcome(columns: dict[int, Bounds], value: Bounds) -> list[int]:
     return [column for column, own in columns.items() if outcome and own.outcome is outcome and own.high >= value.low]
 
 
-def known_bounds(book: Book | None, position: Position) -> Bounds:
+def known_bounds(book: BookOrProof | None, position: Position) -> Bounds:
     """What the book and a look at the board prove, without a search."""
     stored = book.get(position) if book else None
     if stored and stored.low == stored.high:

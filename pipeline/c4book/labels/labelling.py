@@ -14,7 +14,6 @@ import pyarrow as pa
 from c4book import arrow
 from c4book.analysis.analyst import BookChoice, open_book
 from c4book.analysis.batch import ScoreArrays, score_many
-from c4book.book import Book
 from c4book.cluster import Workers, on_machines
 from c4book.datafiles.reading import read_rows
 from c4book.datafiles.rows import DataFileError, ReadOptions, RowBatch
@@ -24,6 +23,7 @@ from c4book.labels.positions import RowPositions, printable
 from c4book.labels.totals import Labelled
 from c4book.labels.writers import LabelledBatch, batch_writer
 from c4book.progress import Progress, no_progress
+from c4book.proving.book import BookOrProof
 from c4solver import Colour, InputError, Notation
 from c4solver.backing_up import ABSENT
 from c4solver.geometry import BoardChoice
@@ -83,7 +83,7 @@ class _Labeller:
     moves: MoveColumn | None
     prefix: str
     exact: bool
-    book: Book | None
+    book: BookOrProof | None
     workers: Workers
     progress: Progress
     totals: Labelled

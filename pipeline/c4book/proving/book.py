@@ -1,10 +1,12 @@
-"""A proof in the place of a book."""
+"""A proof in the place of a book. Importing this loads no Parquet reader."""
 
 import os
+from pathlib import Path
+from typing import Final, TypeAlias
 
 import numpy as np
 
-from c4book.proving.reader import Proof
+from c4book.book import Book
 from c4solver import Bounds, InputError, Position, bitboard
 from c4solver.backing_up import ABSENT, Values
 from c4solver.bitboard import Bitboards
@@ -13,10 +15,12 @@ from c4solver.bitboard import Bitboards
 class ProofBook:
     """Answers as a book of outcomes does, but has only the proof's parts, and of those whatever bounds are proven."""
 
-    exact = False
+    exact: Final = False
 
-    def __init__(self, location: str | os.PathLike[str]) -> None:
-        proof = Proof(location)
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        from c4book.proving.reader import Proof
+
+        proof = Proof(folder)
         self.name, self.geometry, self.root = proof.name, proof.geometry, proof.root
         self.depth: int = max(proof.table["ply"].to_pylist(), default=len(proof.root))
         self._bounds = proof.bounds_by_key
@@ -31,3 +35,15 @@ class ProofBook:
         keys = np.minimum(codes, bitboard.mirror(self.geometry, codes)).tolist()
         found = map(self._bounds.get, keys)
         return np.array([np.sign(own.low) if own and own.outcome else ABSENT for own in found], np.int8)
+
+
+BookOrProof: TypeAlias = Book | ProofBook
+
+
+def book_or_proof(path: str | os.PathLike[str]) -> BookOrProof:
+    if Path(path).is_dir():
+        from c4book.proving.reader import holds_proof
+
+        if holds_proof(path):
+            return ProofBook(path)
+    return Book(path)

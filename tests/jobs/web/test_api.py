@@ -290,7 +290,13 @@ def test_the_ludolab_route_lists_open_columns_best_first(service):
 
 
 def test_the_book_is_described_without_its_folder(service):
-    assert ask(service, "book") == {"name": "toy.c4b", "depth": len(ROOT) + 3, "exact": True, "root": ROOT}
+    assert ask(service, "book") == {
+        "name": "toy.c4b",
+        "depth": len(ROOT) + 3,
+        "exact": True,
+        "root": ROOT,
+        "proof": False,
+    }
 
 
 def test_the_schema_describes_every_route_and_no_page_loads_from_other_hosts(service):
