@@ -17,8 +17,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from c4book.builds.folder import Folder
 from c4book.proving.driver import part_nodes
 from c4book.proving.published import published
+from c4book.proving.reader import holds_proof, read_manifest
 from c4book.proving.summary import proof_status
 from c4solver import Position, Solver
 
@@ -45,7 +47,7 @@ def finish(process, seconds=None):
 
 
 def wait_for_nodes(process, out, nodes):
-    while not (out / "proof.json").exists() or proof_status(out).nodes < nodes:
+    while not holds_proof(out) or sum(run.search_nodes for run in read_manifest(Folder(out)).runs) < nodes:
         if process.poll() is not None:
             sys.exit("The proof ended before it could be disturbed: choose a larger board.")
         time.sleep(0.2)
@@ -98,7 +100,9 @@ def kills(options, folder):
             proof = proof_status(out)
             run = proof.runs[-1]
             unsaved = killed - run.started.timestamp() - run.seconds
-            unrecorded += unsaved * run.search_nodes / run.seconds + run.threads * part_nodes(proof.nodes, run.threads)
+            a_thread = unsaved * run.search_nodes / run.search_seconds + part_nodes(proof.nodes, run.threads)
+            unrecorded += run.threads * a_thread
+        unrecorded += max(sum(run.search_nodes for run in proof.runs) - proof.nodes, 0)  # a save that was cut short
         yield compare(f"{board}, killed three times", finish(start(board, out, options.memory)), unrecorded, whole)
 
 

@@ -20,7 +20,8 @@ from c4solver import scores
 _FIRST_WORKS, _NEXT_WORKS = 0.7, 0.4
 _ROOT_REACHES, _LEAST_DOUBT = 0.5, 0.01
 # A machine's table helps most where it has searched before, and another's table would help more where that one has.
-_OWN, _UNTOUCHED, _FOREIGN = 1.0, 0.7, 0.4
+# A stronger pull than this keeps machines at lines that are no longer likely, and costs more than it saves.
+_OWN, _UNTOUCHED, _FOREIGN = 1.0, 0.95, 0.8
 
 
 class _Outlook(NamedTuple):

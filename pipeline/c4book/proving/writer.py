@@ -30,6 +30,7 @@ class ProofWriter:
     """The `tree` that the folder holds, and this `run`'s entry in the manifest. Each save adds a file."""
 
     def __init__(self, files: FolderWriter, exact: bool) -> None:
+        self.run = Run(version=importlib.metadata.version("c4book"), started=datetime.now(UTC))
         self._files, self._started = files, time.monotonic()
         proof = Proof(files.folder, skip_damaged=True)
         self.manifest, self.tree = proof.manifest, proof.tree()
@@ -39,7 +40,6 @@ class ProofWriter:
             files.folder.delete(file)
         if proof.table:
             log.info("Resuming from %s parts, which took %s nodes.", f"{len(proof.table):,}", f"{self.tree.nodes:,}")
-        self.run = Run(version=importlib.metadata.version("c4book"), started=datetime.now(UTC))
         self.manifest.runs.append(self.run)
         self.manifest.exact = exact
         self._saving: list[Future[None]] = []

@@ -51,7 +51,7 @@ def test_a_second_candidate_waits_for_every_reply_to_the_first(work):
 
 
 def test_searches_beneath_a_settled_part_are_needless(work):
-    work.take(5)
+    work.take(6)
     work.answer("43", NOT_WON)
     assert sorted(part.moves for part in work.frontier.needless()) == ["41", "42", "44"]
 
@@ -75,11 +75,12 @@ def test_mirror_images_are_one_part():
 
 
 def test_a_machine_stays_where_it_has_searched(work):
-    work.answer("44", WON)
-    assert (work.take(machine="a"), work.take(machine="b")) == (["43"], ["42"])
-    for moves in ("43", "42"):
+    for moves in ("44", "43"):
+        work.answer(moves, WON)
+    assert (work.take(machine="a"), work.take(machine="b")) == (["42"], ["41"])
+    for moves in ("42", "41"):
         work.answer(moves, columns=[4, 5])
-    assert (work.take(machine="b"), work.take(machine="a")) == (["424"], ["434"])
+    assert (work.take(machine="b"), work.take(machine="a")) == (["414"], ["424"])
 
 
 def test_the_line_at_work_is_a_real_one_even_through_a_mirror_image():

@@ -25,5 +25,6 @@ export function drawFailure(message) {
 function describe(book) {
   if (!book) return "No opening book for this board: every score is searched.";
   const opening = book.root ? ` after ${book.root}` : "";
+  if (book.proof) return `A proof of ${book.root ? `the position${opening}` : "the empty board"}: what it settled needs no search.`;
   return `Opening book: ${book.exact ? "exact scores" : "wins, draws and losses"} up to ${book.depth} discs${opening}.`;
 }
