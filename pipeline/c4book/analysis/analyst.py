@@ -64,7 +64,7 @@ class Analyst:
 
     def scores(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> Lookup:
         """The bare scores of the position and its columns, searched where they must be."""
-        if self.book and self.book.exact and (columns := self.book.columns(position)):
+        if isinstance(self.book, Book) and self.book.exact and (columns := self.book.columns(position)):
             return Lookup(max(filter(None, columns)), columns)
         knowledge = Knowledge(self.book, self.solver)
         if knowledge.open_columns(position, exact) and self._loaded(stop):

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Final, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from c4solver.bitboard import Bitboards
 class ProofBook:
     """Answers as a book of outcomes does, but has only the proof's parts, and of those whatever bounds are proven."""
 
-    exact: Final = False
+    exact = False
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         from c4book.proving.reader import Proof
