@@ -11,6 +11,7 @@ from c4solver.bitboard import Bits
 from c4solver.geometry import Geometry
 
 _QUICK_WIN_DISCS = 7
+_CHEAP_FROM_SCORE = 8  # Testing so high a score costs little beside settling the outcome.
 
 
 class Outcome(StrEnum):
@@ -37,15 +38,19 @@ def winning_disc(geometry: Geometry, score: int, ply: int) -> int:
 def next_beta(geometry: Geometry, ply: int, low: int, high: int, exact: bool) -> int:
     """Which score to test next.
 
-    A quick win is cheap to find or rule out, so that comes first. Next, whether the leader wins. Then the winner's
-    score climbs, since showing a win takes far fewer nodes than showing that there is no faster one.
+    A quick win is cheap to find or rule out, so that comes first, and ever slower ones while the end is far. Next,
+    whether the leader wins. Then the winner's score climbs, since showing a win takes far fewer nodes than showing
+    that there is no faster one.
     """
     quick = win_now(geometry, ply) - _QUICK_WIN_DISCS
-    if exact and quick > 2:
+    worth_testing = exact and quick > 2
+    while worth_testing:
         if low < quick <= high:
             return quick
         if low < 1 - quick <= high:
             return 1 - quick
+        quick -= 2
+        worth_testing = quick >= _CHEAP_FROM_SCORE
     if low < 0 < high:
         mover_leads = (geometry.cell_count - ply) % 2 == 0
         return 1 if mover_leads else 0
