@@ -1,6 +1,7 @@
 """`export`, `import`, `check` and `query`, as people run them."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -92,6 +93,26 @@ def test_query_prints_a_table_with_boards(c4book, build):
 def test_query_prints_json(c4book, build):
     done = c4book("query", "select count(*) as n from positions", "--build", build, "--format", "json")
     assert (json.loads(done.stdout), done.stderr) == ([{"n": len(proven(ROOT, DEPTH))}], "")
+
+
+def test_query_without_a_build_reads_the_shipped_book_and_says_so(c4book, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = c4book("query", "select count(*) as n from positions where ply = 4", "--format", "csv")
+    assert done.stdout == "n\n568\n"
+    assert done.stderr == "There is no build in outputs/, so this reads the book that ships.\n"
+
+
+def test_query_reads_the_one_source_that_is_named(build, tmp_path, monkeypatch):
+    shutil.copytree(build, tmp_path / "outputs" / "toy")
+    monkeypatch.chdir(tmp_path)
+    save(book_of(proven(ROOT + "1", DEPTH), ROOT + "1", DEPTH), tmp_path / "other.c4b")
+
+    def first_row(*flags):
+        return CliRunner().invoke(app, ["query", "select ply from positions limit 1", "--format", "csv", *flags])
+
+    assert first_row("--book", "other.c4b").stdout == f"ply\n{len(ROOT) + 1}\n"
+    assert first_row("--shipped").stdout == "ply\n0\n"
+    assert "give only one" in str(first_row("--shipped", "--build", "outputs/toy").exception)
 
 
 def test_a_sql_error_is_one_line(c4book, build):

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from c4book import Book, export_book
+from c4book.book import BookError
 from c4book.exports import bitbully, pons, steininger
 from c4book.exports.formats import ExportError
 from c4book.files import OutputError
@@ -121,7 +122,7 @@ def test_an_ending_that_promises_another_format_is_refused(tmp_path, format, nam
 @pytest.mark.parametrize("format", ["csv", "jsonl"])
 def test_a_position_that_no_game_reaches_ends_an_export(tmp_path, format):
     second_below_first = Position(STANDARD.cell(1, 2), STANDARD.cell(1, 1) | STANDARD.cell(1, 2))
-    with pytest.raises(ExportError, match="no game reaches"):
+    with pytest.raises(BookError, match="no game reaches"):
         export_book(format, tmp_path / "out", book_of({second_below_first.key: 0}, "", 2))
     assert not list(tmp_path.iterdir())
 

@@ -147,7 +147,7 @@ def test_a_preview_is_text_in_the_querys_order(database):
 
 @pytest.mark.parametrize("sql", ["describe positions", "show tables", "summarize positions", "explain from moves"])
 def test_statements_about_the_views_work(database, tmp_path, sql):
-    assert len(preview(database, sql, 20).rows) == save(database, sql, tmp_path / "out.csv") > 0
+    assert save(database, sql, tmp_path / "out.csv") == len(preview(database, sql, 20).rows) > 0
 
 
 def test_a_files_ending_chooses_its_format(database, tmp_path):
@@ -198,11 +198,9 @@ def test_a_damaged_file_is_refused(folder):
 
 
 def test_the_default_build_is_the_only_one_or_else_the_usual_one(folder, tmp_path, monkeypatch):
-    monkeypatch.chdir(folder)
-    with pytest.raises(NotABuildError, match="no build in outputs/"):
-        connect()
     monkeypatch.chdir(tmp_path)
-    connect().close()
+    with connect() as database:
+        assert database.execute("select min(ply) from positions").fetchone() == (len(ROOT),)
     shutil.copytree(folder, folder.with_name("other"))
     with pytest.raises(NotABuildError, match="choose one of outputs/other, outputs/toy"):
         connect()

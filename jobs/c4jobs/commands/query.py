@@ -30,9 +30,11 @@ def query(
         typer.Option(
             "--build",
             metavar="DIR",
-            help="A build, a proof, or s3://bucket/prefix. [default: the one in outputs/]",
+            help="A build, a proof, or s3://bucket/prefix. [default: the build in outputs/, or else --shipped]",
         ),
     ] = None,
+    book: Annotated[Path | None, typer.Option("--book", "-b", metavar="FILE", help="Read this book instead.")] = None,
+    shipped: Annotated[bool, typer.Option("--shipped", help="Read the book that ships with c4book.")] = False,
     format: Annotated[
         Style | None,
         typer.Option(
@@ -44,7 +46,7 @@ def query(
     ] = None,
     force: Force = False,
 ) -> None:
-    """Run SQL over a build or a proof, finished or not, with DuckDB.
+    """Run SQL over a book, a build or a proof, with DuckDB.
 
     \b
     positions  ply, key, moves, outcome, score, symmetric, nodes
@@ -52,15 +54,18 @@ def query(
     parts      a proof's only view: ply, key, moves, outcome, score, low, high, nodes and more
     key('4453') is the key of a move string, and board('4453') draws it.
 
-    Example: c4book query "select outcome, count(*) from positions group by 1"
+    Example: c4book query "select outcome, count(*) from positions where ply = 8 group by 1"
     """
+    from c4book.book import SHIPPED
     from c4book.datafiles.kinds import ending
     from c4book.sql import results, views
 
+    if (build is not None) + (book is not None) + shipped > 1:
+        raise InputError("--build, --book and --shipped each say what to read: give only one")
     if output and format and ending(output) != f".{format}":
         raise InputError(f"--format {format} does not fit {output}: leave it out, as the file's ending decides")
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if sql == "-" else sql
-    with views.connect(build) as connection:
+    with views.connect(build, book=SHIPPED if shipped else book) as connection:
         if output:
             print(f"Wrote {results.save(connection, text, output, force=force):,} rows to {output}.", file=sys.stderr)
         elif format in (Style.CSV, Style.JSON):

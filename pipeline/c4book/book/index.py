@@ -25,7 +25,8 @@ from c4solver.bitboard import Bitboards
 
 MOST_SLOTS = 1_000_000_000
 
-_LISTED_AT_ONCE, _FOUND_AT_ONCE = 1 << 16, 1 << 14
+LISTED_AT_ONCE = 1 << 16
+_FOUND_AT_ONCE = 1 << 14
 
 Slots: TypeAlias = NDArray[np.int64]
 _Finder: TypeAlias = Callable[[Any], Any]
@@ -70,8 +71,8 @@ class BoardIndex:
     def boards(self, ply: int) -> Iterator[tuple[slice, Bitboards]]:
         """A ply's slots in short runs, each with the encoded boards that they stand for."""
         span = self.span(ply)
-        for first in range(0, len(span), _LISTED_AT_ONCE):
-            run = span[first : first + _LISTED_AT_ONCE]
+        for first in range(0, len(span), LISTED_AT_ONCE):
+            run = span[first : first + LISTED_AT_ONCE]
             yield slice(run.start, run.stop), self.boards_at(ply, range(first, first + len(run)))
 
     def boards_at(self, ply: int, numbers: range) -> Bitboards:

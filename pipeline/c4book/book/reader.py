@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from c4book.book.format import BookError, Header, unseal
-from c4book.book.index import check_depth
+from c4book.book.index import LISTED_AT_ONCE, Slots, check_depth
 from c4solver import Bounds, InputError, Position, bitboard
 from c4solver.backing_up import ABSENT, Values, column_bounds_by_bits, column_values
 from c4solver.bitboard import Bitboards
@@ -177,15 +177,22 @@ class Book:
         """The keys and values of a ply: each position once, in batches that are small whatever the book's size."""
         if ply not in self.plies:
             raise self._lacks(f"ply {ply}")
-        for run, codes in self.index.boards(ply):
-            values = self.values[run]
-            codes, values = codes[values != ABSENT], values[values != ABSENT]
-            keys = np.minimum(codes, bitboard.mirror(self.geometry, codes))
-            # A position that fills two slots is reported at its key's.
-            first = keys == codes
-            first[~first] = self.index.mirror_slots(codes[~first]) < 0
-            if first.any():
-                yield keys[first], values[first]
+        for first in range(0, len(self.index.span(ply)), LISTED_AT_ONCE):
+            _, keys, values = self.positions_at(ply, range(first, first + LISTED_AT_ONCE))
+            if len(keys):
+                yield keys, values
+
+    def positions_at(self, ply: int, numbers: range) -> tuple[Slots, Bitboards, Values]:
+        """The numbers, keys and values of the positions in some slots, which are counted from the start of the ply."""
+        codes = self.index.boards_at(ply, numbers)
+        values = self.values[self.index.span(ply).start + numbers.start :][: len(codes)]
+        held = np.flatnonzero(values != ABSENT)
+        codes = codes[held]
+        keys = np.minimum(codes, bitboard.mirror(self.geometry, codes))
+        # A position that fills two slots is reported at its key's.
+        first = keys == codes
+        first[~first] = self.index.mirror_slots(codes[~first]) < 0
+        return held[first] + numbers.start, keys[first], values[held[first]]
 
     def count(self, ply: int) -> int:
         """How many positions a ply holds."""

@@ -5,15 +5,12 @@ from itertools import compress, product
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from c4book import arrow
 from c4book.book import Book
-from c4book.exports.formats import ExportError, Selection
-from c4solver import bitboard
+from c4book.book.replaying import replayable
+from c4book.exports.formats import Selection
 from c4solver.backing_up import ABSENT
-from c4solver.bitboard import Bitboards
-from c4solver.kernel.orders import move_orders
 
 
 def schema(book: Book, as_text: bool = False) -> pa.Schema:
@@ -36,7 +33,7 @@ def rows(selection: Selection, as_text: bool = False) -> Iterator[pa.RecordBatch
     digits = 1 << np.arange(geometry.width, dtype=np.int16)[::-1]
     shown = arrow.scores if book.exact else arrow.outcomes
     for ply, keys, values in selection.batches():
-        boards, orders = _replayable(book, keys, ply)
+        boards, orders = replayable(book, keys, ply)
         columns = (
             np.full((len(keys), geometry.width), ABSENT, np.int8) if ply == book.depth else book.columns_many(boards)
         )
@@ -55,19 +52,3 @@ def rows(selection: Selection, as_text: bool = False) -> Iterator[pa.RecordBatch
             ],
             fields,
         )
-
-
-def _replayable(book: Book, keys: Bitboards, ply: int) -> tuple[Bitboards, NDArray[np.uint8]]:
-    """Each position on the side that follows the root, which may be the key's mirror, and moves that lead there."""
-    geometry, root = book.geometry, book.header.position
-    added = ply - root.ply
-    root_mover = root.opponent if added % 2 else root.mover
-    boards, orders = np.zeros_like(keys), np.zeros((len(keys), added), np.uint8)
-    for side in (keys, bitboard.mirror(geometry, keys)):
-        mover, discs = bitboard.decode(geometry, side)
-        tried = np.flatnonzero((boards == 0) & (discs & root.discs == root.discs) & (mover & root.discs == root_mover))
-        reached, found = move_orders(geometry, mover[tried], discs[tried], root.discs, added)
-        boards[tried[reached]], orders[tried[reached]] = side[tried[reached]], found[reached]
-    if not boards.all():
-        raise ExportError(f"{book.name} holds a position that no game reaches: run `c4book check` on it")
-    return boards, orders

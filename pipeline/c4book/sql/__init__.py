@@ -1,1 +1,1 @@
-"""SQL over a build, with DuckDB."""
+"""SQL over a build, a book or a proof, with DuckDB."""

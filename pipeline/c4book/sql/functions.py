@@ -1,6 +1,7 @@
 """The SQL functions that know the game. Each is given a column of values at a time."""
 
 import threading
+from collections.abc import Callable
 from functools import cache
 
 import duckdb
@@ -10,9 +11,7 @@ import pyarrow.compute as pc
 from duckdb.func import ARROW
 
 from c4book import arrow
-from c4book.book import Book, encode_book
-from c4book.builds.reader import BOOK, Build
-from c4book.builds.shards import Shard
+from c4book.book import Book
 from c4solver import InputError, Position, bitboard
 from c4solver.backing_up import ABSENT, final_values
 from c4solver.geometry import Geometry
@@ -27,7 +26,7 @@ _BOARD = """
 
 def add_functions(connection: duckdb.DuckDBPyConnection, geometry: Geometry) -> None:
     """Adds `key(moves)` and `board(moves or key)`."""
-    key = _key_type(geometry)
+    key = key_type(geometry)
     for name, function, argument, result in (
         ("key", lambda moves: _keys(geometry, moves), "varchar", key),
         ("_draw_moves", lambda moves: _draw_moves(geometry, moves), "varchar", "varchar"),
@@ -37,28 +36,20 @@ def add_functions(connection: duckdb.DuckDBPyConnection, geometry: Geometry) -> 
     connection.execute(_BOARD.format(key=key))
 
 
-def add_plays(connection: duckdb.DuckDBPyConnection, build: Build, shards: list[Shard]) -> None:
-    """Adds what the `moves` view calls."""
-    lock, book = threading.Lock(), cache(lambda: _book(build, shards))
+def add_plays(connection: duckdb.DuckDBPyConnection, geometry: Geometry, open_book: Callable[[], Book]) -> None:
+    """Adds what the `moves` view calls. The book is opened once, when a query first needs it."""
+    lock, book = threading.Lock(), cache(open_book)
 
     def plays(moves: pa.ChunkedArray) -> pa.Array:
         with lock:
             values = book()
         return _plays(values, moves)
 
-    result = _PLAY.format(key=_key_type(build.identity.geometry))
-    connection.create_function("_plays", plays, ["varchar"], result, type=ARROW)
+    connection.create_function("_plays", plays, ["varchar"], _PLAY.format(key=key_type(geometry)), type=ARROW)
 
 
-def _key_type(geometry: Geometry) -> str:
+def key_type(geometry: Geometry) -> str:
     return "bigint" if arrow.key_type(geometry) == pa.int64() else "blob"
-
-
-def _book(build: Build, shards: list[Shard]) -> Book:
-    """The build's book or, while it has none, a book of the rows so far."""
-    if build.folder.info(BOOK) and (book := build.book()).header == build.header:
-        return book
-    return Book.from_bytes(encode_book(build.header, build.values(shards)))
 
 
 def _keys(geometry: Geometry, moves: pa.ChunkedArray) -> pa.Array:

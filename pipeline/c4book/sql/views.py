@@ -1,8 +1,9 @@
-"""A DuckDB connection that shows a build as the views `positions` and `moves`, or a proof as `parts`."""
+"""A DuckDB connection that shows a build or a book as the views `positions` and `moves`, or a proof as `parts`."""
 
 import glob
 import logging
 import os
+from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,18 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from c4book.book import SHIPPED, Book, Header, encode_book
 from c4book.builds import manifest, parquet
 from c4book.builds.errors import DamagedBuildError, NotABuildError
 from c4book.builds.folder import Folder
 from c4book.builds.identity import DEFAULT_DEPTH, Identity
-from c4book.builds.reader import Build, file_name
+from c4book.builds.reader import BOOK, Build, file_name
 from c4book.builds.shards import Shard
 from c4book.proving.reader import Proof, holds_proof
+from c4book.sql.book_rows import book_rows
 from c4book.sql.database import literal, open_database
 from c4book.sql.functions import add_functions, add_plays
+from c4solver import InputError
 
 _OUTPUTS = Path("outputs")
 _ADJUSTABLE = ["memory_limit", "preserve_insertion_order", "temp_directory", "threads"]
@@ -32,14 +36,35 @@ _MOVES = """
 log = logging.getLogger("c4book")
 
 
-def connect(build: str | os.PathLike[str] | None = None) -> duckdb.DuckDBPyConnection:
-    """Opens a build's folder or s3://bucket/prefix, by default the build in outputs/, once its checksums hold.
+def connect(
+    build: str | os.PathLike[str] | None = None, *, book: Book | str | os.PathLike[str] | None = None
+) -> duckdb.DuckDBPyConnection:
+    """Opens a build or a proof, in a folder or at s3://bucket/prefix, or else a book, once its checksums hold.
 
-    An unfinished build shows the rows that it has at this moment, and logs a warning. A proof's folder opens too.
+    By default that is the build in outputs/ or, if there is none, the book that ships. An unfinished build shows the
+    rows that it has at this moment, and logs a warning.
     """
-    folder = Folder(_default_build() if build is None else build)
-    connection = _proof_views(Proof(folder)) if holds_proof(folder) else _build_views(Build(folder))
+    if build is not None and book is not None:
+        raise InputError("a query reads either a build or a book: name only one")
+    if book is not None:
+        connection = _book_views(book if isinstance(book, Book) else Book(book))
+    else:
+        connection = _views_of(_default_source() if build is None else build)
     connection.execute(f"set allowed_configs = {_ADJUSTABLE}; set lock_configuration = true")
+    return connection
+
+
+def _views_of(location: str | os.PathLike[str]) -> duckdb.DuckDBPyConnection:
+    if Path(location).is_file():
+        return _book_views(Book(location))
+    folder = Folder(location)
+    return _proof_views(Proof(folder)) if holds_proof(folder) else _build_views(Build(folder))
+
+
+def _book_views(book: Book) -> duckdb.DuckDBPyConnection:
+    connection = open_database()
+    connection.execute(f"create view positions as {book_rows(connection, book)}")
+    _add_moves(connection, book.header, lambda: book)
     return connection
 
 
@@ -57,10 +82,22 @@ def _build_views(build: Build) -> duckdb.DuckDBPyConnection:
         connection.execute(f"create view positions as {_local_rows(build, shards)}")
     else:
         connection.register("positions", _dataset(build, shards))
-    add_functions(connection, build.identity.geometry)
-    add_plays(connection, build, shards)
-    connection.execute(_MOVES.format(depth=build.identity.depth))
+    _add_moves(connection, build.header, lambda: _book_of(build, shards))
     return connection
+
+
+def _add_moves(connection: duckdb.DuckDBPyConnection, header: Header, open_book: Callable[[], Book]) -> None:
+    """Adds the functions, and the view that builds on `positions`."""
+    add_functions(connection, header.geometry)
+    add_plays(connection, header.geometry, open_book)
+    connection.execute(_MOVES.format(depth=header.depth))
+
+
+def _book_of(build: Build, shards: list[Shard]) -> Book:
+    """The build's book or, while it has none, a book of the rows so far."""
+    if build.folder.info(BOOK) and (book := build.book()).header == build.header:
+        return book
+    return Book.from_bytes(encode_book(build.header, build.values(shards)))
 
 
 def _local_rows(build: Build, shards: list[Shard]) -> str:
@@ -100,10 +137,11 @@ def _sound_shards(build: Build) -> list[Shard]:
     return shards
 
 
-def _default_build() -> Path:
+def _default_source() -> Path:
     builds = sorted(file.parent for file in _OUTPUTS.glob(f"*/{manifest.NAME}"))
     if not builds:
-        raise NotABuildError(f"there is no build in {_OUTPUTS}/: name one with --build, or run `c4book build`")
+        log.info("There is no build in %s/, so this reads the book that ships.", _OUTPUTS)
+        return SHIPPED
     if len(builds) == 1:
         return builds[0]
     usual = _OUTPUTS / Identity(DEFAULT_DEPTH).name
