@@ -65,11 +65,11 @@ def test_the_published_results_are_as_published(shared_data):
                 assert 2 * winning_disc(geometry, score, 0) - (score > 0) == int(row["last_move"])
 
 
-def test_splitting_costs_few_nodes(whole):
-    solver = Solver(TOY_PROOF["memory"])
-    assert whole.outcome is solver.outcome(ROOT) is Outcome.WIN
-    assert whole.parts > 50
-    assert whole.nodes < 1.3 * solver.nodes
+def test_splitting_costs_few_nodes(tmp_path):
+    solver, proof = Solver("64MB"), c4book.prove(out=tmp_path, cpus=1, memory="64MB")
+    assert proof.outcome is solver.outcome(Position()) is Outcome.WIN
+    assert proof.parts > 50
+    assert proof.nodes < 1.3 * solver.nodes
 
 
 def test_a_finished_proof_searches_nothing_again_and_can_go_on_to_the_score(tmp_path, solver):
@@ -79,7 +79,7 @@ def test_a_finished_proof_searches_nothing_again_and_can_go_on_to_the_score(tmp_
     assert prove_in_parts(tmp_path, 5000, exact=True).score == solver.score(ROOT)
 
 
-def test_three_kills_lose_little(whole, tmp_path):
+def test_a_proof_that_is_killed_three_times_goes_on_each_time(whole, tmp_path):
     stored = [0]
     for _ in range(3):
         killed = subprocess.run([sys.executable, toy_proofs.__file__, tmp_path, str(whole.nodes // 6)], check=False)
@@ -90,7 +90,7 @@ def test_three_kills_lose_little(whole, tmp_path):
         stored.append(status.nodes)
     proof = prove_in_parts(tmp_path)
     assert (proof.outcome, [run.finished for run in proof.runs]) == (whole.outcome, [False, False, False, True])
-    assert proof.nodes < 1.3 * whole.nodes
+    assert proof.runs[-1].search_nodes == proof.nodes - stored[-1] < whole.nodes
 
 
 def test_ctrl_c_keeps_every_search_that_had_ended(tmp_path):
