@@ -20,6 +20,7 @@ from c4jobs.commands.plan import plan
 from c4jobs.commands.prove import prove
 from c4jobs.commands.query import query
 from c4jobs.commands.review import review
+from c4jobs.commands.sample import sample
 from c4jobs.commands.serve import serve
 from c4jobs.commands.solve import solve
 from c4jobs.commands.status import status
@@ -29,7 +30,7 @@ from c4solver import C4Error, InputError, Remedy
 
 FAILED, BAD_INPUT = 1, 2
 
-_ANSWER = (solve, review, label, pipe, serve)
+_ANSWER = (solve, review, label, sample, pipe, serve)
 _PROVE = (verify, plan, build, prove, status, compact, check, train)
 _SHARE = (query, export, import_)
 

@@ -1,4 +1,4 @@
-"""The flags that say how a table is laid out, which `label` and `import` share."""
+"""The flags that say how a table is laid out, which `label` shares with `import` and `sample`."""
 
 from typing import Annotated
 
@@ -16,6 +16,7 @@ Header = Annotated[
     bool | None,
     typer.Option("--header/--no-header", help="Whether the first row has names. [default: if it plainly has]"),
 ]
+Prefix = Annotated[str, typer.Option("--prefix", metavar="TEXT", help="What the added names begin with.")]
 SkipRows = Annotated[
     int, typer.Option("--skip-rows", min=0, metavar="N", show_default=False, help="Leave out the first N lines.")
 ]

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from c4book.exports.importing import import_book as import_book
     from c4book.labels import label as label
     from c4book.proving.run import prove as prove
+    from c4book.samples import sample as sample
     from c4book.sql.views import connect as connect
 
 _MODULES = {
@@ -29,6 +30,7 @@ _MODULES = {
     "analyze": "analysis",
     "analyze_many": "analysis.batch",
     "label": "labels",
+    "sample": "samples",
     "Book": "book",
     "BookError": "book",
     "NotInBookError": "book",

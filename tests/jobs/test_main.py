@@ -53,7 +53,7 @@ def test_the_manual_names_every_command():
 def test_the_shell_can_complete_commands():
     asking = {"_C4BOOK_COMPLETE": "complete_bash", "COMP_WORDS": "c4book s", "COMP_CWORD": "1"}
     done = subprocess.run([C4BOOK], env=os.environ | asking, capture_output=True, text=True, timeout=60)
-    assert done.stdout.split() == ["solve", "serve", "status"]
+    assert done.stdout.split() == ["solve", "sample", "serve", "status"]
 
 
 @pytest.mark.parametrize("command", ["solve 1212121", "pipe --no-book", "export csv --help", f"status {FIXTURE}"])

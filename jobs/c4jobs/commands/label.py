@@ -7,7 +7,7 @@ import typer
 from c4jobs.analysis_options import NotationName, ToMove, chosen_book
 from c4jobs.options import Address, Board, BookFile, Cpus, Force, Memory, NoBook, Wdl, ZeroBased
 from c4jobs.progress import progress_display
-from c4jobs.table_options import Header, PositionColumn, SkipRows
+from c4jobs.table_options import Header, PositionColumn, Prefix, SkipRows
 
 MoveColumn = Annotated[
     str | None, typer.Option("--move-column", metavar="NAME", help="The column with the move that an agent chose.")
@@ -30,7 +30,7 @@ def label(
     board: Board = None,
     move_column: MoveColumn = None,
     move_base: MoveBase = None,
-    prefix: Annotated[str, typer.Option("--prefix", metavar="TEXT", help="What the added names begin with.")] = "c4_",
+    prefix: Prefix = "c4_",
     wdl: Wdl = False,
     to_move: ToMove = None,
     zero_based: ZeroBased = False,

@@ -22,10 +22,11 @@ class FileKind(Enum):
     TSV = (".tsv",)
     JSON = (".jsonl", ".ndjson", ".json")
     PARQUET = (".parquet", ".pq")
+    NPZ = (".npz",)
     SQLITE = (".db", ".sqlite", ".sqlite3")
     BOOK = (".c4b",)
     NEVER_WRITTEN = (
-        *(".xlsx", ".xls", ".ods", ".arff", ".npy", ".npz", ".feather", ".arrow", ".h5", ".pkl", ".duckdb"),
+        *(".xlsx", ".xls", ".ods", ".arff", ".npy", ".feather", ".arrow", ".h5", ".pkl", ".duckdb"),
         *(".zip", ".tar", ".tgz", ".7z", ".bz2", ".xz", ".zst"),
     )
 
@@ -49,8 +50,16 @@ def refuse_false_ending(path: Path, content: FileKind, *alternatives: FileKind) 
         endings = " or ".join(dict.fromkeys(kind.value[0] for kind in (content, *alternatives) if kind.value))
         advice = f"end it in {endings}" if endings else "give it the ending that the other program expects"
         raise OutputError(f"{path} would not hold what its ending {ending(path)} promises: {advice}")
-    if content is FileKind.PARQUET and is_gzipped(path):
-        raise OutputError(f"Parquet is compressed already: leave .gz off {path}")
+    if content in (FileKind.PARQUET, FileKind.NPZ) and is_gzipped(path):
+        name = "Parquet" if content is FileKind.PARQUET else "NPZ"
+        raise OutputError(f"{name} is compressed already: leave .gz off {path}")
+
+
+@contextmanager
+def gzip_writer(path: Path) -> Iterator[gzip.GzipFile]:
+    """With no name and no time in its head, the same content gives the same bytes."""
+    with path.open("wb") as file, gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) as packed:
+        yield packed
 
 
 @contextmanager
@@ -62,10 +71,5 @@ def packed_output(path: str | PathLike[str], *, force: bool) -> Iterator[Path]:
             return
         with TemporaryDirectory(prefix=temporary.name, dir=temporary.parent) as folder:
             yield (plain := Path(folder, "plain"))
-            # With no name and no time in its head, the same content gives the same bytes.
-            with (
-                plain.open("rb") as content,
-                temporary.open("wb") as file,
-                gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) as packed,
-            ):
+            with plain.open("rb") as content, gzip_writer(temporary) as packed:
                 shutil.copyfileobj(content, packed)

@@ -13,7 +13,7 @@ from c4book.datafiles import rows
 from c4book.datafiles.columns import locate_position, refuse_rivals
 from c4book.datafiles.delimited import read_delimited
 from c4book.datafiles.json_rows import STARTS_WITH_OBJECT, read_json
-from c4book.datafiles.kinds import FileKind, ending, is_gzipped
+from c4book.datafiles.kinds import FileKind, ending
 from c4book.datafiles.rows import MAX_LINE, DataFileError, ReadOptions, RowBatch, TableShape, bounded_lines, open_text
 from c4solver import InputError
 
@@ -41,7 +41,7 @@ def read_rows(path: Path, options: ReadOptions) -> Iterator[RowBatch]:
 def _read_text(path: Path, options: ReadOptions) -> Iterator[RowBatch]:
     kind = FileKind.of(path) if FileKind.of(path) in (FileKind.CSV, FileKind.TSV, FileKind.JSON) else None
     # Bytes that are not UTF-8 pass through unchanged, so other columns may be in any code page.
-    with open_text(path, "r", is_gzipped(path), "utf-8-sig", "surrogateescape") as file:
+    with open_text(path) as file:
         for _ in islice(bounded_lines([], file), options.skip_rows):
             pass
         head = list(islice(iter(lambda: file.readline(MAX_LINE), ""), _HEAD_LINES))

@@ -7,7 +7,7 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar, cast
 
-from c4book.datafiles.kinds import GZIP_LEVEL, FileKind
+from c4book.datafiles.kinds import FileKind, is_gzipped
 from c4solver import InputError, Notation, Setup, read_position
 from c4solver.geometry import Geometry
 
@@ -80,10 +80,10 @@ def in_batches(rows: Iterator[Row]) -> Iterator[tuple[list[Row], int | None]]:
         yield batch, None
 
 
-def open_text(path: Path, mode: str, gzipped: bool, encoding: str, errors: str) -> IO[str]:
-    if gzipped:
-        return cast(IO[str], gzip.open(path, f"{mode}t", GZIP_LEVEL, encoding, errors, newline=""))
-    return path.open(mode, encoding=encoding, errors=errors, newline="")
+def open_text(path: Path) -> IO[str]:
+    """For reading. Bytes that are not UTF-8 are kept, so that they can be written back."""
+    opener = gzip.open if is_gzipped(path) else open
+    return opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="")
 
 
 def bounded_lines(head: list[str], file: IO[str]) -> Iterator[str]:

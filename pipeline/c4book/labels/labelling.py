@@ -109,7 +109,7 @@ class _Labeller:
         self.totals.turns_assumed += int(found.turn_assumed[sound].sum())
         played = self.moves.read(rows, faults) if self.moves else None
         scores = self._score(found, sound, rows.total)
-        added = _score_columns(scores, self.exact)
+        added = score_columns(scores, self.exact)
         if played is not None:
             added |= Grader(self.totals.geometry, self.exact, self.totals).grade(played, scores, found.discs, faults)
         added["error"] = self._report(rows, faults)
@@ -143,7 +143,7 @@ class _Labeller:
         return pa.array(errors, pa.string())
 
 
-def _score_columns(scores: ScoreArrays, exact: bool) -> dict[str, Any]:
+def score_columns(scores: ScoreArrays, exact: bool) -> dict[str, Any]:
     """Where scores are not exact, outcomes stand in for the columns' and the position has none."""
     bad = scores.score == ABSENT
     best = scores.best & ~bad[:, None]

@@ -4,7 +4,8 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from io import TextIOWrapper
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -13,11 +14,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from c4book.datafiles.kinds import FileKind, is_gzipped, refuse_false_ending
-from c4book.datafiles.rows import DataFileError, RowBatch, cells, open_text
+from c4book.datafiles.kinds import FileKind, gzip_writer, is_gzipped, refuse_false_ending
+from c4book.datafiles.rows import DataFileError, RowBatch, cells
 
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d\s.+-]*$)")
-_WRITTEN = (FileKind.CSV, FileKind.TSV, FileKind.JSON, FileKind.PARQUET)
+WRITTEN = (FileKind.CSV, FileKind.TSV, FileKind.JSON, FileKind.PARQUET)
 _ADVICE = "write JSONL instead"
 
 
@@ -30,8 +31,8 @@ class LabelledBatch(NamedTuple):
 
 def batch_writer(output: Path, input_kind: FileKind) -> Callable[[Path, Iterator[LabelledBatch]], None]:
     """Writes to a given file what belongs in `output`, whose name gives the format unless it promises none."""
-    kind = FileKind.of(output) if FileKind.of(output) in _WRITTEN else input_kind
-    refuse_false_ending(output, kind, *_WRITTEN)
+    kind = FileKind.of(output) if FileKind.of(output) in WRITTEN else input_kind
+    refuse_false_ending(output, kind, *WRITTEN)
 
     def write(path: Path, batches: Iterator[LabelledBatch]) -> None:
         try:
@@ -48,9 +49,18 @@ def batch_writer(output: Path, input_kind: FileKind) -> Callable[[Path, Iterator
     return write
 
 
+@contextmanager
+def _text_file(path: Path, gzipped: bool, errors: str) -> Iterator[TextIOWrapper]:
+    with (
+        gzip_writer(path) if gzipped else path.open("wb") as file,
+        TextIOWrapper(file, "utf-8", errors, newline="") as text,
+    ):
+        yield text
+
+
 def _write_jsonl(path: Path, gzipped: bool, batches: Iterator[LabelledBatch]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
-    with open_text(path, "w", gzipped, "utf-8", "strict") as file:
+    with _text_file(path, gzipped, "strict") as file:
         for rows, added in batches:
             records = rows.records or _records(_distinct(rows.names), rows.columns)
             labels = _records(list(added), list(added.values()))
@@ -59,7 +69,7 @@ def _write_jsonl(path: Path, gzipped: bool, batches: Iterator[LabelledBatch]) ->
 
 def _write_delimited(path: Path, kind: FileKind, gzipped: bool, batches: Iterator[LabelledBatch]) -> None:
     names = None
-    with open_text(path, "w", gzipped, "utf-8", "surrogateescape") as file:
+    with _text_file(path, gzipped, "surrogateescape") as file:
         for rows, added in batches:
             separator = rows.shape.separator
             delimiter = (";" if separator == ";" else ",") if kind is FileKind.CSV else "\t"

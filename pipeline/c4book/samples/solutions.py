@@ -1,0 +1,25 @@
+"""Plays puzzles out: the fastest win against the longest defence."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c4book.analysis.estimate import centre_first
+from c4book.samples.games import Games, cells_by_column, spell
+from c4book.samples.selections import Scorer
+from c4solver import bitboard
+from c4solver.geometry import Geometry
+
+
+def solutions(geometry: Geometry, puzzles: Games, win_in: int, score: Scorer) -> NDArray[np.bytes_]:
+    """The moves of both sides, up to the four. Of equally good ones, a block comes first, then the most central."""
+    mover, discs = puzzles["mover"], puzzles["discs"]
+    off_centre = np.argsort(centre_first(geometry))
+    moves = np.empty((len(puzzles), 2 * win_in - 1), np.uint8)
+    for number in range(moves.shape[1]):
+        blocks = cells_by_column(geometry, bitboard.winning_moves(geometry, mover ^ discs, discs)) != 0
+        preference = np.where(blocks, geometry.width, 0) - off_centre
+        column = np.where(score(mover, discs, True, True).best, preference, -geometry.width).argmax(axis=1)
+        landings = cells_by_column(geometry, bitboard.playable(geometry, discs))
+        mover, discs = mover ^ discs, discs | landings[np.arange(len(puzzles)), column]
+        moves[:, number] = spell(geometry, column)
+    return moves.view(f"S{moves.shape[1]}")[:, 0]
