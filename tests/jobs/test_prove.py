@@ -57,9 +57,10 @@ def test_status_shows_what_is_settled_and_the_line_at_work(proof, c4book, tmp_pa
     assert f"Result:    Red wins\nMove:      column {proof.column}\n" in c4book("status", proof.folder).stdout
 
 
-def test_query_has_a_row_for_each_part(proof, c4book):
+@pytest.mark.parametrize("flag", ["--build", "--book"])
+def test_query_has_a_row_for_each_part(proof, c4book, flag):
     sql = f"select count(*), sum(nodes), max(outcome) filter (key = key('{MOVES}')) from parts"
-    rows = c4book("query", sql, "--build", proof.folder, "--format", "csv").stdout.splitlines()
+    rows = c4book("query", sql, flag, proof.folder, "--format", "csv").stdout.splitlines()
     assert rows[1] == f"{proof.parts},{proof.nodes},win"
 
 

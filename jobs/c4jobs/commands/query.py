@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from c4jobs.options import Force
+from c4jobs.options import BookFile, Force
 from c4solver import InputError
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def query(
             help="A build, a proof, or s3://bucket/prefix. [default: the build in outputs/, or else --shipped]",
         ),
     ] = None,
-    book: Annotated[Path | None, typer.Option("--book", "-b", metavar="FILE", help="Read this book instead.")] = None,
+    book: BookFile = None,
     shipped: Annotated[bool, typer.Option("--shipped", help="Read the book that ships with c4book.")] = False,
     format: Annotated[
         Style | None,

@@ -46,8 +46,10 @@ def connect(
     """
     if build is not None and book is not None:
         raise InputError("a query reads either a build or a book: name only one")
-    if book is not None:
-        connection = _book_views(book if isinstance(book, Book) else Book(book))
+    if isinstance(book, Book):
+        connection = _book_views(book)
+    elif book is not None:
+        connection = _views_of(book) if Path(book).is_dir() else _book_views(Book(book))
     else:
         connection = _views_of(_default_source() if build is None else build)
     connection.execute(f"set allowed_configs = {_ADJUSTABLE}; set lock_configuration = true")
