@@ -10,6 +10,7 @@ import typer
 from c4book.analysis import Analysis, Column, Grade, Review
 from c4book.analysis.estimate import is_forced
 from c4book.analysis.words import list_columns
+from c4jobs.reason_text import reason_paragraphs
 from c4solver import Colour
 from c4solver.geometry import Geometry
 
@@ -62,6 +63,7 @@ def analysis_text(analysis: Analysis) -> str:
         [analysis.words, *_advice(analysis)],
         [warning.text for warning in analysis.warnings] + list(_threats(analysis)),
         analysis.notes,
+        *reason_paragraphs(analysis),
     )
 
 

@@ -15,7 +15,6 @@ Certificate = Annotated[
         "--certificate", metavar="DIR", help="Write the proof as strategies, with a checker, to a new folder."
     ),
 ]
-ReplaceCertificate = Annotated[bool, typer.Option("--force", help="Replace the certificate if it exists.")]
 
 
 def certificate_text(folder: Path, strategies: "list[WrittenStrategy]") -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c4solver import bitboard
-from c4solver.engine import _run
+from c4solver.engine import run_kernel
 from c4solver.errors import SearchStoppedError
 from c4solver.kernel import charting, narrowing
 from c4solver.kernel.arrays import aligned_zeros, pack, packed_zeros, unpack
@@ -55,7 +55,7 @@ class Charter:
     """Works for a prover who must reach `least_score`: 1 to win, 0 not to lose. One thread may use it at a time."""
 
     def __init__(self, solver: Solver, least_score: int, stop: Stop | None = None) -> None:
-        self._engine, self._least_score, self._stop = solver._engine(solver.geometry), least_score, stop
+        self._engine, self._least_score, self._stop = solver.engine(solver.geometry), least_score, stop
         self._geometry = geometry = solver.geometry
         self._narrow = partial(narrowing.narrow.on(geometry), geometry)
 
@@ -67,7 +67,7 @@ class Charter:
         search = partial(
             self._narrow, table, self._engine.weights, False, team, position.mover, position.discs, *window
         )
-        low, high, nodes = search() if most_nodes <= _BRIEF_TRIAL else _run(search, team, 1, self._stop)[0]
+        low, high, nodes = search() if most_nodes <= _BRIEF_TRIAL else run_kernel(search, team, 1, self._stop)[0]
         self._heed_stop()
         return Trial(low >= self._least_score if low >= high else None, nodes)
 
@@ -85,7 +85,7 @@ class Charter:
         room = packed_zeros(geometry, 2 * SEEN_SLOTS), packed_zeros(geometry, 2 * MOST_LESSONS)
         fit = partial(charting.fit_chart.on(geometry), geometry, engine.table, engine.weights, engine.plain, team)
         task = position.opponent, position.discs, self._least_score, _CHANGES_A_REPLY, wishes, ranks
-        _run(partial(fit, *task, *room, np.zeros((2, MOST_LESSONS), np.int64)), team, 1, self._stop)
+        run_kernel(partial(fit, *task, *room, np.zeros((2, MOST_LESSONS), np.int64)), team, 1, self._stop)
         self._heed_stop()
         return Chart(ranks[0], int(np.bitwise_or.reduce(unpack(geometry, wishes))))
 

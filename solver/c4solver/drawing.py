@@ -4,7 +4,7 @@ from functools import cache
 
 from c4solver.geometry import Geometry
 
-_FILLS = {".": "#ffffff", "x": "#d92d20", "o": "#fdd835"}
+FILLS = {".": "#ffffff", "x": "#d92d20", "o": "#fdd835"}
 _PITCH = 32
 
 
@@ -14,18 +14,26 @@ def rows(geometry: Geometry, red: int, yellow: int) -> list[str]:
 
 
 def svg(board: list[str]) -> str:
-    """Those rows as an image, with the column numbers beneath."""
+    """Those rows as an image."""
+    width, height = len(board[0]), len(board)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * _PITCH}" viewBox="0 0 {width} {height + 0.6}">'
+        f"<title>{'/'.join(board)}</title>{board_shapes(board)}</svg>"
+    )
+
+
+def board_shapes(board: list[str]) -> str:
+    """The SVG elements of a board whose cells are 1 wide, with the column numbers beneath."""
     width, height = len(board[0]), len(board)
     discs = "".join(
-        f'<circle cx="{x + 0.5}" cy="{y + 0.5}" r="0.4" fill="{_FILLS[symbol]}"/>'
+        f'<circle cx="{x + 0.5}" cy="{y + 0.5}" r="0.4" fill="{FILLS[symbol]}"/>'
         for y, row in enumerate(board)
         for x, symbol in enumerate(row)
     )
     numbers = "".join(f'<text x="{column - 0.5}" y="{height + 0.4}">{column}</text>' for column in range(1, width + 1))
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * _PITCH}" viewBox="0 0 {width} {height + 0.6}">'
-        f'<title>{"/".join(board)}</title><rect width="{width}" height="{height + 0.6}" rx="0.2" fill="#1d4ed8"/>'
-        f'{discs}<g fill="#ffffff" font-family="sans-serif" font-size="0.4" text-anchor="middle">{numbers}</g></svg>'
+        f'<rect width="{width}" height="{height + 0.6}" rx="0.2" fill="#1d4ed8"/>'
+        f'{discs}<g fill="#ffffff" font-family="sans-serif" font-size="0.4" text-anchor="middle">{numbers}</g>'
     )
 
 

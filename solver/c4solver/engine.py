@@ -64,7 +64,7 @@ class Engine:
         if nodes < quick:
             return low, high
         team = new_team(self.threads)
-        found = _run(partial(self._narrow, team, mover, discs, low, high, exact, steps), team, self.threads, stop)
+        found = run_kernel(partial(self._narrow, team, mover, discs, low, high, exact, steps), team, self.threads, stop)
         lows, highs, counts = zip(*found, strict=True)
         self.nodes += sum(counts)
         return max(lows), min(highs)
@@ -73,7 +73,7 @@ class Engine:
         """One null-window search on one thread. Gives what is left of the window beta - 1 to beta, and the nodes."""
         team, mover, discs = new_team(nodes=most_nodes), int(position.mover), int(position.discs)
         search = partial(self._narrow, team, mover, discs, beta - 1, beta, True, 1)
-        low, high, nodes = search() if most_nodes <= _QUICK_NODES else _run(search, team, 1, stop)[0]
+        low, high, nodes = search() if most_nodes <= _QUICK_NODES else run_kernel(search, team, 1, stop)[0]
         if nodes == GAME_OVER:
             raise GameOverError("the game is over, so there is nothing to search")
         self.nodes += nodes
@@ -91,7 +91,7 @@ class Engine:
         """Settles a row of bounds for each unfinished position, in place and on one thread. Returns their nodes."""
         packed, nodes = pack(self.geometry, keys), np.zeros(len(keys), np.int64)
         team = new_team()
-        [finished] = _run(partial(self._prove, team, packed, exact, bounds, nodes), team, 1, stop)
+        [finished] = run_kernel(partial(self._prove, team, packed, exact, bounds, nodes), team, 1, stop)
         self.nodes += int(nodes.sum())
         if not finished:
             raise SearchStoppedError("the search was stopped before it had proven every position")
@@ -103,7 +103,7 @@ def loading_notice(geometry: Geometry) -> str | None:
     return None if narrowing.narrow.is_compiled(geometry) else compile_notice("the search", geometry)
 
 
-def _run(kernel: Callable[[], Result], team: Team, threads: int, stop: Stop | None) -> list[Result]:
+def run_kernel(kernel: Callable[[], Result], team: Team, threads: int, stop: Stop | None) -> list[Result]:
     """Runs a kernel in other threads, until the first of them returns, the stop is set or Ctrl-C is pressed."""
     with ThreadPoolExecutor(threads, "search") as pool:
         try:

@@ -77,7 +77,14 @@ class Solver:
 
     def warm_up(self, board: BoardChoice = None) -> None:
         """Loads the search now, not at the first question. On a new machine that means compiling it."""
-        self._engine(self._geometry_of(board))
+        self.engine(self._geometry_of(board))
+
+    def warm_up_plans(self, board: BoardChoice = None) -> None:
+        """Loads the search, and the plan finder that says why a result holds."""
+        from c4solver.kernel.plan_finder import finder_for
+
+        self.warm_up(board)
+        finder_for(self._geometry_of(board))
 
     def loading_notice(self, board: BoardChoice = None) -> str | None:
         """What `warm_up` will log if it has to compile; None if it will be quick."""
@@ -98,7 +105,7 @@ class Solver:
 
     def score(self, position: Position, stop: Stop | None = None) -> int:
         most = position.geometry.max_score
-        low, high = self._engine(position.geometry).narrow(position, -most, most, True, stop)
+        low, high = self.engine(position.geometry).narrow(position, -most, most, True, stop)
         if low < high:
             raise SearchStoppedError("the search was stopped before it had proven the score")
         return low
@@ -108,7 +115,7 @@ class Solver:
     ) -> Bounds:
         """What is proven about the score when it is settled or the search is stopped. `known` must be proven."""
         low, high = known or (-position.geometry.max_score, position.geometry.max_score)
-        return Bounds(*self._engine(position.geometry).narrow(position, low, high, exact, stop))
+        return Bounds(*self.engine(position.geometry).narrow(position, low, high, exact, stop))
 
     def narrow(
         self, position: Position, *, exact: bool = True, known: Bounds | None = None, stop: Stop | None = None
@@ -116,7 +123,7 @@ class Solver:
         """Yields ever tighter bounds on the score, until it is settled or the search is stopped."""
         known = known or Bounds.widest(position.geometry, position.ply)
         while not known.settled(exact) and not (stop and stop.is_set()):
-            known = Bounds(*self._engine(position.geometry).narrow(position, *known, exact, stop, steps=1))
+            known = Bounds(*self.engine(position.geometry).narrow(position, *known, exact, stop, steps=1))
             yield known
 
     def reaches(
@@ -127,14 +134,14 @@ class Solver:
         The bounds lie at or above beta if it does, and beneath if it does not. They straddle it if the search gave up.
         """
         known = Bounds.widest(position.geometry, position.ply)
-        low, high, used = self._engine(position.geometry).test(position, beta, nodes or _NO_LIMIT, stop)
+        low, high, used = self.engine(position.geometry).test(position, beta, nodes or _NO_LIMIT, stop)
         if low >= beta:
             return known & Bounds(low, known.high), used
         return known & Bounds(known.low, high) if high < beta else known, used
 
     def ranked_columns(self, position: Position, beta: int) -> list[int]:
         """The columns that do not lose at once, in the order in which a search for beta tries them. It is a guess."""
-        return self._engine(position.geometry).ranked_columns(position, beta)
+        return self.engine(position.geometry).ranked_columns(position, beta)
 
     def columns(self, position: Position, exact: bool = True, stop: Stop | None = None) -> list[Bounds | None]:
         """What the mover scores by playing each column; None for a full one."""
@@ -163,13 +170,14 @@ class Solver:
         if (over := keys[final_values(geometry, *bitboard.decode(geometry, keys)) != ABSENT]).size:
             raise GameOverError(f"the game is over in the position with key {over[0]}")
         bounds = starting_bounds(geometry, len(keys), outcomes)
-        nodes = self._engine(geometry).prove(keys, exact, bounds, stop)
+        nodes = self.engine(geometry).prove(keys, exact, bounds, stop)
         return Proofs(bounds[:, 0].copy() if exact else np.sign(bounds[:, 0]), nodes)
 
     def _geometry_of(self, board: BoardChoice) -> Geometry:
         return self.geometry if board is None else Geometry.of(board)
 
-    def _engine(self, geometry: Geometry) -> "Engine":
+    def engine(self, geometry: Geometry) -> "Engine":
+        """The compiled search of a board, with its table. It is loaded at the first call."""
         if geometry not in self._engines:  # Only the first calls pay for a lock.
             with self._locks.setdefault(geometry, threading.Lock()):
                 if geometry not in self._engines:

@@ -1,16 +1,17 @@
 import json
 from contextlib import nullcontext
+from typing import Annotated
 
 import typer
 
-from c4jobs.certificate_options import Certificate, ReplaceCertificate, certificate_text
+from c4jobs.certificate_options import Certificate, certificate_text
 from c4jobs.options import Cpus, Json, Memory
 
 
 def verify(
     as_json: Json = False,
     certificate: Certificate = None,
-    force: ReplaceCertificate = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the certificate if it exists.")] = False,
     cpus: Cpus = None,
     memory: Memory = None,
 ) -> None:

@@ -5,6 +5,7 @@ from functools import partial, reduce
 from fastapi import FastAPI, Request, Response
 
 from c4book.analysis import Analysis, Analyst, Level, Review
+from c4book.reasons import Reason
 from c4jobs.service.answers import BareScores, BoardList, BookDetails, Health, MoveReply, PositionCheck
 from c4jobs.service.batch import BatchScorer
 from c4jobs.service.batch_body import BatchBody
@@ -18,6 +19,7 @@ from c4jobs.service.questions import (
     BoardQuestion,
     MoveQuestion,
     PositionQuestion,
+    ReasonQuestion,
     ReviewQuestion,
 )
 from c4solver import InputError, Position, Setup
@@ -55,9 +57,11 @@ def add_routes(app: FastAPI, boards: OfferedBoards, pool: SearchPool) -> None:
         """A position's whole analysis, as `c4book solve --json` prints it."""
         asked = AnalysisQuestion.from_query(request)
         (analyst, setup), seconds, exact = posed(asked), asked.seconds, not asked.wdl
-        if not asked.line and ((known := next(analyst.analyses(setup, exact=exact))).complete or not seconds):
+        if not (asked.line or asked.why) and (
+            (known := next(analyst.analyses(setup, exact=exact))).complete or not seconds
+        ):
             return known
-        search = partial(analyst.analyze, setup, exact=exact, line=asked.line)
+        search = partial(analyst.analyze, setup, exact=exact, line=asked.line, why=asked.why)
         return await pool.run(request, lambda stop: search(stop=stop), seconds)
 
     @app.get("/api/analysis/stream", response_class=EventStream, openapi_extra=AnalysisQuestion.as_query())
@@ -65,14 +69,24 @@ def add_routes(app: FastAPI, boards: OfferedBoards, pool: SearchPool) -> None:
         """An analysis each time that more is proven, and then an event named `done`."""
         asked = AnalysisQuestion.from_query(request)
         (analyst, setup), seconds = posed(asked), asked.seconds
-        analyses = partial(analyst.analyses, setup, exact=not asked.wdl, line=asked.line)
+        analyses = partial(analyst.analyses, setup, exact=not asked.wdl, line=asked.line, why=asked.why)
 
         def is_complete(answer: Analysis) -> bool:
+            if asked.why and not (answer.reason or answer.finished):
+                return False
             return answer.complete and (not asked.line or reduce(Position.play, answer.line, setup.position).finished)
 
         if is_complete(known := next(analyses())):
             return single_event(known)
         return await StreamedSearch(pool, lambda stop: analyses(stop=stop), is_complete).start(request, seconds)
+
+    @app.get("/api/reason", openapi_extra=ReasonQuestion.as_query())
+    async def reason(request: Request) -> Reason | None:
+        """Why a position has its value, without scoring its columns. Null if it is finished, or not proven in time."""
+        asked = ReasonQuestion.from_query(request)
+        analyst, setup = posed(asked)
+        explain = partial(analyst.reason, setup, exact=not asked.wdl)
+        return await pool.run(request, lambda stop: explain(stop=stop), asked.seconds)
 
     @app.get("/api/move", openapi_extra=MoveQuestion.as_query())
     async def move(request: Request) -> MoveReply:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from c4solver import Solver
 from c4solver.geometry import BoardChoice, Geometry
 
-_COMPILE = "import sys, c4solver; c4solver.Solver('1MB', board=sys.argv[1]).warm_up()"
+_COMPILE = "import sys, c4solver; c4solver.Solver('1MB', board=sys.argv[1]).warm_up_plans()"
 _POLL_SECONDS = 0.1
 
 
@@ -44,12 +44,21 @@ class OnDemandSolver(Solver):
         self._compiler, self.ready = compiler, False
 
     def warm_up(self, board: BoardChoice = None) -> None:
-        if self.loading_notice():
+        from c4solver.kernel.plan_finder import write_plan
+
+        if self.loading_notice() or not write_plan.is_compiled(self.geometry):
             self._compiler.compile(self.geometry)
         if not self._compiler.closed:
             self.load()
 
+    def warm_up_plans(self, board: BoardChoice = None) -> None:
+        if not self.ready:
+            self.warm_up()
+
     def load(self) -> None:
-        """Loads the search in this process, and compiles it here if the cache does not have it."""
+        """Loads the search and the plan finder in this process, and compiles here what the cache does not have."""
+        from c4solver.kernel.plan_finder import finder_for
+
         super().warm_up()
+        finder_for(self.geometry)
         self.ready = True

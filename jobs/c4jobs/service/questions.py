@@ -98,6 +98,11 @@ class PositionQuestion(ReadingQuestion):
 class AnalysisQuestion(TimedQuestion, PositionQuestion):
     wdl: OnlyOutcomes = False
     line: bool = Field(False, description="Follow best play to the end of the game.")
+    why: bool = Field(False, description="Add the reason for the result, once the scores are done.")
+
+
+class ReasonQuestion(TimedQuestion, PositionQuestion):
+    wdl: OnlyOutcomes = False
 
 
 class MoveQuestion(TimedQuestion, PositionQuestion):

@@ -4,6 +4,7 @@ import random
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from os import PathLike
 from typing import NamedTuple
@@ -16,7 +17,9 @@ from c4book.analysis.report import Analysis, Reporter, rank
 from c4book.analysis.review import Review, Reviewer
 from c4book.book import Book
 from c4book.proving.book import BookOrProof, book_or_proof
-from c4solver import Bounds, GameOverError, InputError, Position, Solver, Stop, read_position
+from c4book.reasons import Reason
+from c4book.reasons.finding import find_reason
+from c4solver import Bounds, GameOverError, InputError, Position, Setup, Solver, Stop, read_position
 from c4solver.geometry import STANDARD, BoardChoice, Geometry
 from c4solver.notation import Written, own_geometry
 
@@ -75,22 +78,28 @@ class Analyst:
         return self.scores(position, exact=exact, stop=stop).columns
 
     def analyze(
-        self, position: Written, *, exact: bool = True, line: bool = False, stop: Stop | None = None
+        self, position: Written, *, exact: bool = True, line: bool = False, why: bool = False, stop: Stop | None = None
     ) -> Analysis:
         """The last of `analyses`."""
-        return deque(self._reports(position, exact, line, stop), maxlen=1)[0]()
+        return deque(self._reports(position, exact, line, why, stop), maxlen=1)[0]()
 
     def analyses(
-        self, position: Written, *, exact: bool = True, line: bool = False, stop: Stop | None = None
+        self, position: Written, *, exact: bool = True, line: bool = False, why: bool = False, stop: Stop | None = None
     ) -> Iterator[Analysis]:
         """Ever sharper analyses, until all is proven or the stop comes. The first needs no search.
 
         With a stop, columns that are still unproven carry an estimate. `line` follows best play to the end of the game.
+        With `why`, the last has the `reason`.
         """
         last = None
-        for report in self._reports(position, exact, line, stop):
+        for report in self._reports(position, exact, line, why, stop):
             if (now := report()) != last:
                 yield (last := now)
+
+    def reason(self, position: Written, *, exact: bool = True, stop: Stop | None = None) -> Reason | None:
+        """Why the position has its value. None if the game is over, or the outcome is not proven by the stop."""
+        setup = read_position(position, board=self.geometry)
+        return self._reason(setup, Knowledge(self.book, self.solver), exact, stop)
 
     def move(
         self,
@@ -160,7 +169,7 @@ class Analyst:
         return ChosenColumn(rank(self.geometry, knowledge.columns(start), guess.values, favoured)[0], bool(best))
 
     def _reports(
-        self, position: Written, exact: bool, line: bool, stop: Stop | None
+        self, position: Written, exact: bool, line: bool, why: bool, stop: Stop | None
     ) -> Iterator[Callable[[], Analysis]]:
         """Yields on any news a function that reports it, since writing a report can cost more than the search did."""
         setup, knowledge = read_position(position, board=self.geometry), Knowledge(self.book, self.solver)
@@ -170,13 +179,30 @@ class Analyst:
             return reporter.report(self._line(knowledge, start, exact), guess)
 
         guess: Estimate | None = None
-        yield partial(report, guess)
+        yield (latest := partial(report, guess))
+        if why and stop and not stop.is_set():
+            _ = self._plan_loader  # The scores may take all the time, and a plan that holds already takes none.
         if knowledge.open_columns(start, exact):
             first = estimate(start, _FIRST_ESTIMATE_DEPTH) if stop else None
             for guess in self._sharpen(knowledge, start, exact, stop, first):
-                yield partial(report, guess)
+                yield (latest := partial(report, guess))
         if line and not start.finished and self._loaded(stop):
-            yield partial(reporter.report, self._whole_line(knowledge, start, exact, stop), guess)
+            yield (latest := partial(reporter.report, self._whole_line(knowledge, start, exact, stop), guess))
+        if why:
+            yield partial(replace, latest(), reason=self._reason(setup, knowledge, exact, stop))
+
+    def _reason(self, setup: Setup, knowledge: Knowledge, exact: bool, stop: Stop | None) -> Reason | None:
+        if setup.position.finished or (stop and not _ends_in_time(self._plan_loader, stop)):
+            return None
+        value = knowledge.prove_value(setup.position, exact, stop)
+        if not value.outcome:
+            return None
+
+        def best_move(now: Setup, preferred: list[int]) -> int | None:
+            order = sorted(centre_first(self.geometry), key=lambda column: column not in preferred)
+            return next(knowledge.prove_best(now.position, exact and value.settled(exact), stop, order), None)
+
+        return find_reason(setup, value, best_move)
 
     def _sharpen(
         self, knowledge: Knowledge, start: Position, exact: bool, stop: Stop | None, guess: Estimate | None
@@ -209,15 +235,29 @@ class Analyst:
 
     def _loaded(self, stop: Stop | None) -> bool:
         """Waits for the search to load, but not past the stop. Loading goes on, so the next question finds it ready."""
-        while stop and not stop.is_set() and self._loader.is_alive():
-            self._loader.join(_POLL_SECONDS)
-        return not (stop and stop.is_set())
+        return not stop or (not stop.is_set() and _ends_in_time(self._loader, stop) and not stop.is_set())
 
     @cached_property
     def _loader(self) -> threading.Thread:
         loader = threading.Thread(target=self.solver.warm_up, args=[self.geometry], name="load the search")
         loader.start()
         return loader
+
+    @cached_property
+    def _plan_loader(self) -> threading.Thread:
+        def load(search_loader: threading.Thread) -> None:
+            search_loader.join()  # The scores come first.
+            self.solver.warm_up_plans(self.geometry)
+
+        loader = threading.Thread(target=load, args=[self._loader], name="load the plan finder")
+        loader.start()
+        return loader
+
+
+def _ends_in_time(thread: threading.Thread, stop: Stop) -> bool:
+    while not stop.is_set() and thread.is_alive():
+        thread.join(_POLL_SECONDS)
+    return not thread.is_alive()
 
 
 def analyze(
@@ -226,6 +266,7 @@ def analyze(
     time: float | str | None = None,
     exact: bool = True,
     line: bool = False,
+    why: bool = False,
     zero_based: bool = False,
     to_move: str | None = None,
     notation: str | None = None,
@@ -233,10 +274,10 @@ def analyze(
     book: BookChoice = True,
     solver: Solver | None = None,
 ) -> Analysis:
-    """Every column of a position in any notation, with the reasons. `time` is seconds or a named time."""
+    """Every column of a position in any notation, and with `why` the reason. `time` is seconds or a named time."""
     stop, analyst = stop_after(time), Analyst(book, solver, own_geometry(position) if board is None else board)
     setup = read_position(position, zero_based=zero_based, to_move=to_move, notation=notation, board=analyst.geometry)
-    return analyst.analyze(setup, exact=exact, line=line, stop=stop)
+    return analyst.analyze(setup, exact=exact, line=line, why=why, stop=stop)
 
 
 def open_book(book: BookChoice, board: BoardChoice = None) -> tuple[BookOrProof | None, Geometry]:

@@ -7,6 +7,7 @@ from c4book.analysis.estimate import FORCED, Estimate, centre_first, is_forced
 from c4book.analysis.knowledge import Knowledge
 from c4book.analysis.tactics import Alert, Threats, alerts
 from c4book.analysis.words import in_words, label, list_columns
+from c4book.reasons import Reason
 from c4solver import Bounds, Colour, Outcome, Setup
 from c4solver.geometry import Geometry
 from c4solver.legality import cells_in_fours
@@ -62,6 +63,7 @@ class Analysis(Value):
     winner: Colour | None
     winning_cells: list[tuple[int, int]]
     notes: list[str]
+    reason: Reason | None = None
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -13,6 +13,8 @@ from c4solver.geometry import BoardChoice
 from c4solver.machine import available_cpus
 from c4solver.notation import Written
 
+_STAGE = "strategy"
+
 
 class WrittenStrategy(NamedTuple):
     claim: Claim
@@ -44,9 +46,8 @@ def certify(
         raise InputError("a certificate starts from the moves so far, and none were found that lead to this board")
     solver = Solver(memory, threads=cpus or available_cpus(), board=start.geometry)
     with new_certificate(folder, force) as files:
-        progress("outcome", 0, None)
+        progress(_STAGE, 0, None)
         claims = claims_of(start.geometry, moves, solver.outcome(start), setup.first)
-        progress("outcome", 0, 0)
         return add_strategies(files, claims, solver, cpus, progress)
 
 
@@ -56,15 +57,12 @@ def add_strategies(
     """Adds a strategy for each claim to a new certificate. The claims must be true, and on the solver's board."""
     from c4book.certificates.strategy import find_lines
 
-    written = []
+    lines: dict[Claim, list[Line]] = {claim: [] for claim in claims}
+    progress(_STAGE, found := 0, None)
     with on_threads(solver, cpus) as workers:
-        for claim in claims:
-            lines: list[Line] = []
-            progress(str(claim), 0, None)
-            for line in find_lines(claim, workers):
-                lines.append(line)
-                progress(str(claim), len(lines), None)
-            progress(str(claim), len(lines), len(lines))
-            files[claim.file_name] = strategy_text(claim, lines).encode()
-            written.append(WrittenStrategy(claim, len(lines)))
-    return written
+        for found, (claim, line) in enumerate(find_lines(claims, workers), 1):
+            lines[claim].append(line)
+            progress(_STAGE, found, None)
+    progress(_STAGE, found, found)
+    files |= {claim.file_name: strategy_text(claim, own).encode() for claim, own in lines.items()}
+    return [WrittenStrategy(claim, len(own)) for claim, own in lines.items()]

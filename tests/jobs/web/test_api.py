@@ -301,7 +301,7 @@ def test_the_book_is_described_without_its_folder(service):
 
 def test_the_schema_describes_every_route_and_no_page_loads_from_other_hosts(service):
     schema = service.get("/openapi.json").json()
-    routes = [*POSITION_ROUTES, "batch", "boards", "book", "check", "health"]
+    routes = [*POSITION_ROUTES, "batch", "boards", "book", "check", "health", "reason"]
     assert set(schema["paths"]) == {f"/api/{route}" for route in routes} | {"/solve", "/solve/connect4"}
     assert "pos" in [parameter["name"] for parameter in schema["paths"]["/api/lookup"]["get"]["parameters"]]
     assert set(schema["components"]["schemas"]["Analysis"]["properties"]) == set(ask(service, "analysis", pos=ROOT))

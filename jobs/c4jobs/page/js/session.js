@@ -23,6 +23,7 @@ const following = (route) => inquiry(({ parameters }, signal, tell) => follow(ro
 const inquiries = {
   check: inquiry(async (parameters, signal, tell) => tell(await checkPosition(parameters, signal))),
   search: following("analysis"),
+  reason: inquiry(async ({ parameters }, signal, tell) => tell(await ask("reason", parameters, signal))),
   review: following("review"),
   reply: inquiry(replyAsComputer),
   compile: inquiry(awaitCompile),
@@ -50,6 +51,7 @@ export function currentScene() {
     // Only a painted board can be impossible, and no disc drops on one until the service has passed it.
     possible: !problem && Boolean(!position.grid || position.moves || check.answer),
     computerGuessed: guessedPosition === keyOf(position),
+    drawsPlan: settings.plan,
     notice,
     connectionLost: connection.lost,
     inquiries,
@@ -96,7 +98,7 @@ function record(next, replace) {
 }
 
 function pursueSearches({ position, possible }) {
-  const { check, search, review, reply, compile } = inquiries;
+  const { check, search, reason, review, reply, compile } = inquiries;
   const { board } = position;
   // A search that ran while its board was being compiled had no time to prove anything, so it is asked again then.
   const compiled = geometryOf(board).ready;
@@ -107,13 +109,19 @@ function pursueSearches({ position, possible }) {
   reply.pursue(replies ? { ...here, level: state.level, time: MOST_THINKING_SECONDS } : null);
   search.pursue(searches ? { parameters: { ...here, time: settings.time, line: true }, compiled } : null);
 
+  // The reason comes after the scores, and only for a result that they have proven.
+  const scored = searches ? !search.busy && search.answer : check.answer?.analysis;
+  const explains = !replies && showsHints(state) && scored?.outcome && !scored.finished;
+  const wdl = explains && scored.score === null;
+  reason.pursue(explains ? { parameters: { ...here, time: settings.time, wdl }, compiled } : null);
+
   // A review is of the played game, so it goes on wherever the visitor steps, and its grades outlast a change of mode.
   const played = playedLine(state.game);
   const grading = played.moves && !played.grid ? { parameters: parametersOf(played), compiled } : null;
   const reviews = state.mode === "review" && grading !== null;
   review.pursue(reviews || (review.asks(grading) && !review.busy) ? grading : null);
 
-  const needsSearch = searches || reviews || (replies && state.level === "perfect");
+  const needsSearch = searches || explains || reviews || (replies && state.level === "perfect");
   compile.pursue(needsSearch && !compiled && !check.failure ? { board } : null);
 }
 

@@ -26,7 +26,7 @@ export function listenToButtons() {
   for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("click", action);
   for (const id of ["columns", "ranking"]) onChoice(id, clickColumn);
   for (const id of ["chart", "game", "side-lines", "mistakes", "grade"]) onChoice(id, showMove);
-  onChoice("line", (moves) => change((state) => withMoves(state, moves, { tried: true })));
+  for (const id of ["line", "reason-line"]) onChoice(id, tryMoves);
   onChoice("modes", chooseMode);
   onChoice("turn", chooseTurn);
   onChoice("cells", (index) => paintCell(Number(index), byId("brush").querySelector(":checked").value));
@@ -34,7 +34,12 @@ export function listenToButtons() {
   onSetting("size", ({ value }) => startGame({ board: value }));
   onSetting("time", ({ value }) => setPreference("time", value));
   onSetting("hints", ({ checked }) => setPreference("hints", checked));
+  onSetting("draw-plan", ({ checked }) => setPreference("plan", checked));
   for (const name of ["side", "level"]) onSetting(name, ({ value }) => setUpPlay(name, value));
+}
+
+function tryMoves(moves) {
+  change((state) => withMoves(state, moves, { tried: true }));
 }
 
 /** In a game, a double click is one move: its second half would be the other player's. */

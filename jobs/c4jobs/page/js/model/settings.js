@@ -2,7 +2,7 @@
 
 const KEY = "c4book";
 
-export const settings = { time: "standard", side: "red", level: "medium", hints: false };
+export const settings = { time: "standard", side: "red", level: "medium", hints: false, plan: true };
 
 export function choose(name, value) {
   settings[name] = value;

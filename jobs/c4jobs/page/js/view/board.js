@@ -18,11 +18,13 @@ export function drawBoard(scene, marks) {
     drawDisc(byId("discs").children[index], colours[index], lastCell && indexOf(geometry, lastCell) === index);
     const contents = [colours[index], ...wordsOf(own)].join(", ");
     byId("cells").children[index].ariaLabel = `${titled(inWords([cell]))}: ${contents}`;
-    return own.length && html("span", placed(cell), ...own.map(({ kind }) => html("span", { class: `mark ${kind}` })));
+    return own.length && html("span", placed(cell), ...own.map(markElement));
   });
   fill(byId("marks"), ...markedCells);
   drawColumns(scene, marks);
 }
+
+const markElement = ({ kind, label }) => html("span", { class: `mark ${kind}`, "data-label": label });
 
 const wordsOf = (marks) => marks.map(({ words }) => words).filter(Boolean);
 

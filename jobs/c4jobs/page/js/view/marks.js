@@ -1,10 +1,12 @@
-// Which cells of the board are marked. A mark is { cell, kind, words }: `kind` is its classes in marks.css, and `words`
-// what a screen reader hears of it, if anything. To mark something new, add a function to MARKERS and a style.
+// Which cells of the board are marked. A mark is { cell, kind, words, label }: `kind` is its classes in marks.css,
+// `words` what a screen reader hears of it and `label` what is written on it, if anything.
+// To mark something new, add a function to MARKERS and a style.
 
 import { showsHints } from "../model/state.js";
+import { planMarks } from "./reason.js";
 import { mistakeAhead } from "./review.js";
 
-const MARKERS = [lastDisc, winningDiscs, faults, threats, choice];
+const MARKERS = [lastDisc, winningDiscs, faults, plan, threats, choice];
 
 export const marksOf = (scene) => MARKERS.flatMap((marker) => marker(scene));
 
@@ -20,6 +22,11 @@ function winningDiscs({ layout, possible }) {
 
 function faults({ problem }) {
   return marked(problem?.cells ?? [], "fault", "at fault");
+}
+
+/** A mistake in a review has marks of its own, which a plan would crowd. */
+function plan(scene) {
+  return mistakeAhead(scene) ? [] : planMarks(scene);
 }
 
 function threats({ state, analysis }) {

@@ -6,6 +6,7 @@ import { byId } from "./dom.js";
 import { marksOf } from "./marks.js";
 import { drawMoveList } from "./move-list.js";
 import { drawMovesBox } from "./moves-box.js";
+import { drawReason } from "./reason.js";
 import { drawReview } from "./review.js";
 import { drawSigns } from "./signs.js";
 import { drawTools } from "./tools.js";
@@ -17,6 +18,7 @@ export function draw(scene) {
   drawVerdict(scene);
   drawBoard(scene, marksOf(scene));
   drawAnalysis(scene);
+  drawReason(scene);
   drawMoveList(scene);
   drawMovesBox(scene);
   drawReview(scene);
