@@ -11,7 +11,7 @@ from c4solver.engine import Engine
 from c4solver.geometry import STANDARD, Geometry
 from c4solver.network import SMALL_ABOVE_EMPTY, Weights, weight_count
 from c4solver.training.fitting import fit
-from c4solver.training.sampling import Decisions, decisions, empty_cells, random_keys
+from c4solver.training.sampling import Decisions, decisions, empty_cells, random_keys, search_some
 from c4solver.training.trials import Trials, run_trials
 
 _TABLE_BYTES = 64 << 20
@@ -25,7 +25,7 @@ class Round(NamedTuple):
 
 
 ROUNDS = (Round(26, 2, 1_000), Round(32, 8, 3_000), Round(34, 40, 12_000))
-TUNING_ROUNDS = (Round(28, 2, 500), Round(34, 12, 4_000))
+TUNING_ROUNDS = (Round(24, 2, 500), Round(32, 6, 2_500))
 
 
 def train(
@@ -57,10 +57,10 @@ def train(
 def _batch(geometry: Geometry, weights: Weights, first_ply: int, number: int, random: np.random.Generator) -> Trials:
     """Even batches search for outcomes and odd ones for exact scores. It takes more of the later positions."""
     engine, exact = Engine(geometry, _TABLE_BYTES, weights), bool(number % 2)
-    keys = np.concatenate(
-        [random_keys(geometry, first_ply + step, (4 if exact else 10) << step, random) for step in range(7)]
-    )
-    found = decisions(engine, keys, exact, random)
+    for step in range(7):
+        keys = random_keys(geometry, first_ply + step, (4 if exact else 10) << step, random)
+        search_some(engine, keys, exact, _NODES_PER_PLY)
+    found = decisions(engine, exact, random)
     parts, plies = [], geometry.cell_count - empty_cells(geometry, found.discs)
     for ply in range(first_ply, geometry.cell_count - SMALL_ABOVE_EMPTY):
         rows, spent = random.permutation(np.flatnonzero(plies == ply))[:_TRIALS_PER_PLY], 0

@@ -14,6 +14,8 @@ from c4solver.kernel.table import UNBOUNDED
 from c4solver.kernel.trials import list_entries
 from c4solver.solver import starting_bounds
 
+_AT_ONCE = 4  # positions
+
 
 class Decisions(NamedTuple):
     """Positions whose score reaches beta, so that the search needs just one good move."""
@@ -58,15 +60,22 @@ def table_contents(engine: Engine) -> tuple[Bitboards, NDArray[np.int64], NDArra
     return unpack(geometry, keys[used]), low, high
 
 
-def decisions(engine: Engine, keys: Bitboards, exact: bool, random: np.random.Generator) -> Decisions:
-    """Searches these positions, and reads from the table where it had to choose among moves.
+def search_some(engine: Engine, keys: Bitboards, exact: bool, most_nodes: int) -> None:
+    """Searches these positions until the nodes are spent. What a position costs varies widely from board to board."""
+    limit = engine.nodes + most_nodes
+    for start in range(0, len(keys), _AT_ONCE):
+        if engine.nodes < limit:
+            some = keys[start : start + _AT_ONCE]
+            engine.prove(some, exact, starting_bounds(engine.geometry, len(some)))
+
+
+def decisions(engine: Engine, exact: bool, random: np.random.Generator) -> Decisions:
+    """Reads from the table where its searches had to choose among moves.
 
     Those are the positions with a lower bound, and the children of those with an upper bound. Each is as likely as
     any other: to favour the costly ones would pick just the cases where today's ordering is wrong.
     """
     geometry = engine.geometry
-    engine.clear()
-    engine.prove(keys, exact, starting_bounds(geometry, len(keys)))
     keys, low, high = table_contents(engine)
     mover, discs = bitboard.decode(geometry, keys)
     move = moves_of(geometry, mover, discs)[np.arange(len(keys)), random.integers(geometry.width, size=len(keys))]
