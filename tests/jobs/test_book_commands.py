@@ -73,7 +73,7 @@ def test_check_exits_1_on_a_fault(c4book, forged):
 
 
 def test_check_exits_3_if_it_could_confirm_no_searched_value(build, monkeypatch):
-    monkeypatch.setattr(sample, "_SECONDS", 0)
+    monkeypatch.setattr(sample, "SECONDS", 0)
     done = CliRunner().invoke(app, ["check", str(build), "--memory", "16MB"])
     assert done.exit_code == 3
     assert done.stdout.splitlines()[-1].startswith("Inconclusive: no searched value")

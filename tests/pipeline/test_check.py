@@ -88,7 +88,7 @@ def test_a_consistent_book_must_still_have_the_published_counts(failures_of):
 
 
 def test_a_check_that_confirms_no_searched_value_is_inconclusive(tmp_path, monkeypatch):
-    monkeypatch.setattr(sample, "_SECONDS", 0)
+    monkeypatch.setattr(sample, "SECONDS", 0)
     report = check(path := save(proven_book(), tmp_path / "book.c4b"), memory="16MB")
     assert (report.inconclusive, report.passed) == (True, False)
     assert "sample" not in [finding.name for finding in report.findings]
@@ -98,7 +98,7 @@ def test_a_check_that_confirms_no_searched_value_is_inconclusive(tmp_path, monke
 
 
 def test_published_counts_or_a_book_without_searched_values_need_no_sample(tmp_path, monkeypatch):
-    monkeypatch.setattr(sample, "_SECONDS", 0)
+    monkeypatch.setattr(sample, "SECONDS", 0)
     assert check(save(book_of({Position.empty().key: 1}, "", 0), tmp_path / "empty.c4b"), memory="16MB").passed
     assert check(save(proven_book(DRAWN_GAME[:40], 2), tmp_path / "full.c4b"), memory="16MB").passed
 
