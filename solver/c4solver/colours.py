@@ -11,7 +11,7 @@ EMPTY, BLANK = "empty", "\N{OPEN BOX}"
 """What an empty cell's symbol means, and the symbol that stands in for a cell with nothing in it."""
 
 _SYMBOLS = {
-    EMPTY: f". 0 _ - · * {BLANK} -0 none null nan blank :empty: :blank:",
+    EMPTY: f". 0 _ - · • * 🔘 {BLANK} -0 none null nan blank :empty: :blank:",
     "red": "x r 1 +1 ❌ ❤ :x: :heart: player_0",
     "yellow": "o y 2 -1 \N{MINUS SIGN}1 ⭕ :o: player_1",
     "black": "b",
@@ -22,7 +22,7 @@ _MEANINGS = {symbol: meaning for meaning, symbols in _SYMBOLS.items() for symbol
 # Unicode's names and chat's shortcodes: "large blue circle", ":white_large_square:".
 _SHAPE = re.compile(
     r":?(?:(?:large|medium)[ _])?(red|yellow|blue|green|orange|purple|brown|black|white)"
-    r"(?:(?:[ _](?:large|medium))?[ _](?:circle|square|heart))?:?"
+    r"(?:(?:[ _](?:large|medium|small))?[ _](?:circle|square|heart))?:?"
 )
 
 

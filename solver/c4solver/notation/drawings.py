@@ -2,13 +2,13 @@
 
 import re
 from functools import cache
-from itertools import groupby
 from string import ascii_lowercase
 
 from c4solver.colours import BLANK, EMPTY, meaning
 from c4solver.errors import NotationError, quoted
 from c4solver.geometry import MOST_KEY_BITS, WIDTHS, Geometry
-from c4solver.notation.grids import ONLY_FOUR, OTHER_GAME, Discs, read_cells
+from c4solver.notation.grids import Discs, read_cells
+from c4solver.notation.titles import with_title
 from c4solver.notation.values import symbol
 from c4solver.setups import Notation
 
@@ -20,20 +20,20 @@ _DECORATION = re.compile(
 _PACKED_ROWS = re.compile(r"(?![01]\.0{4})[^\s,;|:]{4,13}(?:[\s,;|]++[^\s,;|:]{4,13}){3,12}")
 _RULE = re.compile(r"```\w*|(?=.*(?:[+=~‾─━═]|--:? ?\| ?:?--))[-+=~‾_:|\\/\s\u2500-\u257f]*")
 _BLANK_CELL = re.compile(
-    r"(?<=[|│┃║])\s+(?=[|│┃║])"  # between bars
+    r"(?<=\|)\s+(?=\|)"  # between bars
     r"|(?<=[\[(]) (?=[\])])"  # in brackets
     r"""|(?<![^\s\[,])(['"]) ?\1(?![^\s\],])"""  # in quotes
     r"|(?<=[,;\t]) *(?=[,;\t])"  # between separators
 )
-_FIELD = re.compile(r""":\w+:|[^\s,;:|│┃║\[\]()'"]+""")
-_WALLED = re.compile(r"\s*[|│]([ xory12]+)[|│]\s*")
+_FIELD = re.compile(r""":\w+:|[^\s,;:|\[\]()'"]+""")
+_BARS = str.maketrans("│┃║", "|||")
+# What stands before the cells of a row, and between them. Its end mirrors its beginning.
+_SPACINGS = (("|", ""), ("|", " "), ("| ", " "), ("", "|"), ("", " | "), (" ", " | "))
+_EDGES = {*"-_*#^v↓▼⬇🔽", BLANK}
 _NUMBERS = [str(number) for number in range(MOST_KEY_BITS)]
 _KEYCAPS = [f":{word}:" for word in ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")]
-_LABELS = (_NUMBERS, _NUMBERS[1:], _KEYCAPS, _KEYCAPS[1:], list(ascii_lowercase))
-_TURN = re.compile(
-    r"(?<!\S)(\S+?)(?: \(.\))?(?:['\u2019]s| is)? (?:turn|to move|to play)\b(?!:)"
-    r"|(?<!last )(?:turn|to move|to play|next|(?:next|current) player) ?: *(?:player )?(\S+)"
-)
+_GLYPHS = (ascii_lowercase, "123456789012", "123456789🔟", "①②③④⑤⑥⑦⑧⑨⑩⑪⑫", "🇦🇧🇨🇩🇪🇫🇬🇭🇮🇯🇰🇱")
+_LABELS = (_NUMBERS, _NUMBERS[1:], _KEYCAPS, _KEYCAPS[1:], *map(list, _GLYPHS))
 
 
 def read_plain_drawing(text: str, geometry: Geometry, notation: Notation | None) -> Discs | None:
@@ -46,22 +46,12 @@ def read_plain_drawing(text: str, geometry: Geometry, notation: Notation | None)
 
 
 def read_drawing(text: str, geometry: Geometry, notation: Notation | None) -> Discs:
-    text, classed = _UCI_CLASS.subn("", _DECORATION.sub("", text.lower()).strip(" \r\n"))
-    drawn = [(line, cells) for line in _lines(text) if (cells := _walled_cells(line, geometry.width) or _cells(line))]
-    is_title = [_is_title(cells, geometry) for _, cells in drawn]
-    board = [index for index, (_, cells) in enumerate(drawn) if not is_title[index] and set(cells) != {BLANK}] or [0]
-    rows = _rows(
-        [cells for index, (_, cells) in enumerate(drawn) if not is_title[index] or board[0] < index < board[-1]],
-        geometry,
-    )
-    titles = "\n".join(line for (line, _), title in zip(drawn, is_title, strict=True) if title)
-    if OTHER_GAME.search(titles):
-        raise NotationError(f"the title names another game, but {ONLY_FOUR}")
+    text, classed = _UCI_CLASS.subn("", _DECORATION.sub("", text.lower()).translate(_BARS).strip("\r\n"))
+    lines, title = _without_titles(_lines(text), geometry)
+    rows = _rows(lines, geometry)
     notation = notation or (Notation.COLUMNS if classed and len(rows) == 1 else None)
     discs = read_cells((len(rows), len(rows[0])), [cell for row in rows for cell in row], geometry, notation)
-    for turn in _TURN.findall(titles):
-        discs = discs.told(symbol("".join(turn).strip(".!()")), "the title's player")
-    return discs
+    return with_title(discs, title) if title else discs
 
 
 @cache
@@ -77,6 +67,7 @@ def _plain(geometry: Geometry) -> re.Pattern[str]:
 def _lines(text: str) -> list[str]:
     lines = text.splitlines()
     if len(lines) == 1:
+        text = text.strip(" ")
         lines = re.split(r"[\s,;|]+" if _PACKED_ROWS.fullmatch(text) else r"/|\\n", text)
     if len(lines) > _MOST_LINES:
         raise NotationError(f"a grid and the text around it have at most {_MOST_LINES} lines")
@@ -85,11 +76,23 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
-def _walled_cells(line: str, width: int) -> list[str] | None:
-    """With bars only at its ends, a row's empty cells may be spaces that only their place tells from the gaps."""
-    inside = walled[1] if (walled := _WALLED.fullmatch(line)) else ""
-    cells = {width: inside, 2 * width - 1: inside[::2], 2 * width + 1: inside[1::2]}.get(len(inside), "")
-    return list(map(symbol, cells)) if cells.replace(" ", "") == inside.replace(" ", "") else None
+def _without_titles(lines: list[str], geometry: Geometry) -> tuple[list[list[str]], str]:
+    """The symbols in each line of the board, and the words around it. Words among the rows stay, to be refused."""
+    drawn = [(line, cells) for line in lines if (cells := _spaced_cells(line, geometry.width) or _cells(line))]
+    titles = {index for index, (_, cells) in enumerate(drawn) if _is_title(cells, geometry)}
+    board = [index for index, (_, cells) in enumerate(drawn) if index not in titles and set(cells) != {BLANK}] or [0]
+    kept = [cells for index, (_, cells) in enumerate(drawn) if index not in titles or board[0] < index < board[-1]]
+    return kept, "\n".join(drawn[index][0] for index in sorted(titles))
+
+
+def _spaced_cells(line: str, width: int) -> list[str] | None:
+    """With bars only around a row or only inside it, empty cells may be spaces that only their place shows."""
+    for wall, gap in _SPACINGS if "|" in line else ():
+        row = line.strip() if "|" in wall else line
+        cells = row[len(wall) :: len(gap) + 1][:width]
+        if len(cells) == width and row == wall + gap.join(cells) + wall[::-1] and set(cells) <= set(" xory12"):
+            return list(map(symbol, cells))
+    return None
 
 
 def _cells(line: str) -> list[str]:
@@ -107,9 +110,11 @@ def _is_title(cells: list[str], geometry: Geometry) -> bool:
     if len(letters) < 2 or _are_labels(cells):
         return False
     marks = [cell for cell in cells if cell != BLANK]
-    runs = (len(list(run)) for known, run in groupby(marks, lambda cell: bool(meaning(cell))) if known)
-    fits = len(cells) == geometry.width and (len(set(marks)) <= 3 or EMPTY in map(meaning, marks))
-    return not fits and max(runs, default=0) < geometry.width - 1
+    if len(cells) == geometry.width and (len(set(marks)) <= 3 or EMPTY in map(meaning, marks)):
+        return False
+    nearly = geometry.width - 1
+    runs = (set(marks[start : start + nearly]) for start in range(len(marks) - nearly + 1))
+    return not any(len(run) <= 3 and all(map(meaning, run)) for run in runs)
 
 
 def _are_labels(cells: list[str]) -> bool:
@@ -120,7 +125,7 @@ def _are_labels(cells: list[str]) -> bool:
 
 def _rows(lines: list[list[str]], geometry: Geometry) -> list[list[str]]:
     """The board without its labels: rows of one length, or else all its cells in one row."""
-    rows = _without_rules([cells for cells in lines if not _are_labels(cells)])
+    rows = _without_edges([cells for cells in lines if not _are_labels(cells)], geometry)
     for edge, rest in ((0, slice(1, None)), (-1, slice(-1))):
         if _are_labels(labels := [row[edge] for row in rows if row]) or _are_labels(labels[::-1]):
             rows = [row[rest] for row in rows]
@@ -135,13 +140,18 @@ def _rows(lines: list[list[str]], geometry: Geometry) -> list[list[str]]:
             raise NotationError(f"{where} has {len(row)} cells, not {geometry.width}")
     rows = [[cell for row in rows for cell in row]] if wrapped else rows
     for labels in filter(_are_labels, lines):
-        if (count := len(set(labels) - {BLANK})) != len(rows[0]):
+        if (count := len(labels) - labels.count(BLANK)) != len(rows[0]):
             raise NotationError(f"the grid has labels for {count} columns, but {len(rows[0])} cells in a row")
     return rows
 
 
-def _without_rules(rows: list[list[str]]) -> list[list[str]]:
-    """A line of dashes or blanks is a row if the board draws empty cells so, and the line is not too long for one."""
-    others = [row for row in rows if set(row) not in ({"-"}, {"_"}, {BLANK})]
-    used, longest = {cell for row in others for cell in row}, max(map(len, others), default=0)
-    return [row for row in rows if not others or (row[0] in used and len(row) <= longest + 1)]
+def _without_edges(rows: list[list[str]], geometry: Geometry) -> list[list[str]]:
+    """A line of dashes, arrows or blanks is no row, unless the board draws empty cells so and it is as long as one."""
+    others = [row for row in rows if len(set(row)) > 1 or row[0] not in _EDGES]
+    if not others:
+        return rows
+    used, longest = {cell for row in others for cell in row}, max(map(len, others))
+    # Where the lower rows are full, none of them shows how an empty cell is drawn.
+    if len(others) < geometry.height and all(set(row) == used for row in others) and len(used) == 2:
+        used |= {row[0] for row in rows if len(row) == longest and meaning(row[0])}
+    return [row for row in rows if row[0] in used and len(row) <= longest + 1]

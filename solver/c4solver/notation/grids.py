@@ -1,6 +1,5 @@
 """Cells in rows, in columns or in planes, read into each colour's discs."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -8,15 +7,15 @@ from typing import NamedTuple
 
 from c4solver import legality
 from c4solver.colours import EMPTY, Colour, meaning
-from c4solver.errors import ImpossibleBoardError, InputError, NotationError, Remedy, WrongSizeError, quoted
+from c4solver.errors import ImpossibleBoardError, InputError, NotationError, Remedy, quoted
 from c4solver.geometry import BoardChoice, Geometry
+from c4solver.notation.rules import wrong_size
 from c4solver.position import Position
 from c4solver.setups import Notation, Setup
 
 PLANE_NOTATIONS = (Notation.PLANES, Notation.RED_PLANES)
-ONLY_FOUR = "the game is always four in a row, without PopOut"
-OTHER_GAME = re.compile(r"connect[ _-]?(?:[35-9]|three|five|six)\b|pop[ _-]?out|\b(?:[35-9]|five) in a row")
 _ORDERS = (Notation.GRID, Notation.BOTTOM_FIRST, Notation.COLUMNS)
+_RINGS, _CROSSES = {"o", "⭕", ":o:"}, {"x", "❌", ":x:"}
 
 
 class Hints(NamedTuple):
@@ -51,10 +50,14 @@ class Discs(NamedTuple):
     def level(self) -> bool:
         return self.red.bit_count() == self.yellow.bit_count()
 
+    def colour_of(self, word: str) -> Colour | None:
+        """The side whose discs are drawn in the colour that a word or a symbol names."""
+        meant = meaning(word)
+        return Colour.RED if meant == self.drawn_as[0] else Colour.YELLOW if meant == self.drawn_as[1] else None
+
     def told(self, turn: str, where: str, may_wait: bool = False) -> "Discs":
         """With what a title or a field says of the turn. A number, too, may name a player who waits or has moved."""
-        meant = meaning(turn)
-        named = Colour.RED if meant == self.drawn_as[0] else Colour.YELLOW if meant == self.drawn_as[1] else None
+        named = self.colour_of(turn)
         if not may_wait and not turn.lstrip("-").isdigit():
             return self._replace(to_move=named or self.to_move)
         if not named or not self.level:
@@ -67,14 +70,15 @@ class Discs(NamedTuple):
         try:
             mover = legality.check(geometry, self.red, self.yellow, self.to_move)
         except ImpossibleBoardError as error:
-            if legality.floating(geometry, self.red | self.yellow):
+            counts_fit = abs(self.red.bit_count() - self.yellow.bit_count()) <= 1
+            if counts_fit and legality.floating(geometry, self.red | self.yellow):
                 error.remedy = _other_order(self, geometry)
             raise
+        position = Position(self.red if mover is Colour.RED else self.yellow, self.red | self.yellow, geometry)
         assumed = self.level and not self.to_move
-        if assumed and self.doubt:
+        if assumed and self.doubt and not position.finished:
             remedy = Remedy("to_move", None, "to say whether red or yellow is to move")
             raise NotationError(f"both colours have as many discs, and {self.doubt}", remedy=remedy)
-        position = Position(self.red if mover is Colour.RED else self.yellow, self.red | self.yellow, geometry)
         return Setup(position, mover, None, assumed, self.notation)
 
 
@@ -106,36 +110,36 @@ def read_cells(shape: tuple[int, ...], cells: Sequence[str], geometry: Geometry,
     return Discs(places.get(red, 0), places.get(yellow, 0), notation, None, doubt, drawn_as)
 
 
-def wrong_size(found: str, size: str, geometry: Geometry) -> WrongSizeError:
-    message = f"{found}, but the board is {geometry}: {geometry.height} rows of {geometry.width} cells"
-    try:
-        return WrongSizeError(message, Geometry.of(size).name)
-    except InputError:
-        return WrongSizeError(message)
-
-
 def _disc_symbols(places: dict[str, int], geometry: Geometry) -> tuple[str, str]:
-    """Which symbols are Red's and Yellow's. Another colour takes the part that is free, or is the empty cells'."""
+    """Which symbols are Red's and Yellow's. Another colour takes the part that is free."""
     parts: dict[str, str] = {}
-    others = []
+    others, hole = [], _hole(places, geometry)
     for symbol in sorted(places):
         if not (part := meaning(symbol)):
             raise NotationError(f"a cell holds {quoted(symbol)}: write 0 for empty, 1 for red and 2 for yellow")
-        if symbol == "o" and "y" in places and "r" in places:  # Beside R and Y, an O is a hole.
-            part = EMPTY
+        if symbol == hole:
+            continue
         if part not in (EMPTY, Colour.RED, Colour.YELLOW):
             others.append(symbol)
         elif parts.setdefault(part, symbol) != symbol:
             raise NotationError(f'the grid has both "{parts[part]}" and "{symbol}" for {part} cells: use one symbol')
-    full = len(places) == 2 and max(map(int.bit_count, places.values())) == (geometry.cell_count + 1) // 2
-    if others and EMPTY not in parts and not full:
-        standing = [symbol for symbol in others if not legality.floating(geometry, geometry.all_cells ^ places[symbol])]
-        others.remove(max(standing or others, key=lambda symbol: places[symbol].bit_count()))
     red = parts.get(Colour.RED) or (others.pop(0) if others else "")
     yellow = parts.get(Colour.YELLOW) or (others.pop(0) if others else "")
     if others:
         raise NotationError(f"the grid has discs of more than two colours: {red}, {yellow} and {others[0]}")
     return red, yellow
+
+
+def _hole(places: dict[str, int], geometry: Geometry) -> str | None:
+    """What stands for an empty cell if no symbol means that: a third colour, or an O that has no X to play against."""
+    if EMPTY in map(meaning, places):
+        return None
+    if len(places) == 2 and max(map(int.bit_count, places.values())) == (geometry.cell_count + 1) // 2:
+        return None  # The board is full.
+    rings = _RINGS if _CROSSES.isdisjoint(places) else set()
+    spare = [symbol for symbol in sorted(places) if symbol in rings or meaning(symbol) not in tuple(Colour)]
+    on_top = [symbol for symbol in spare if not legality.floating(geometry, geometry.all_cells ^ places[symbol])]
+    return max(on_top or spare, key=lambda symbol: places[symbol].bit_count(), default=None)
 
 
 def _read_planes(shape: tuple[int, ...], cells: Sequence[str], geometry: Geometry, notation: Notation | None) -> Discs:

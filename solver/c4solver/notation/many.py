@@ -67,7 +67,7 @@ def read_many(
     plain = plain & (abs(lead) <= 1) & ((legality.floating(geometry, discs) | fours) == 0)
     for index in np.flatnonzero(~plain).tolist():
         try:
-            one = parse(_observation(given, index) if observed else given[index], hints)
+            one = parse(_nth_observation(given, index) if observed else given[index], hints)
             if isinstance(one, Discs):
                 is_open = one.level and not one.to_move
                 one = (one._replace(to_move=colour) if is_open and colour else one).checked(geometry)
@@ -78,31 +78,42 @@ def read_many(
     return found
 
 
-def _observation(given: Mapping[str, Any], index: int) -> dict[str, Any]:
+def _nth_observation(given: Mapping[str, Any], index: int) -> dict[str, Any]:
     return {key: value[index] if key in ("observation", "action_mask") else value for key, value in given.items()}
 
 
 def _all_at_once(given: Written, hints: Hints) -> _Sides | None:
-    geometry = hints.geometry
     if isinstance(given, Mapping):
-        sides, masks = _planes(_numbers(given["observation"]), geometry), _numbers(given.get("action_mask", ()))
-        usual = sides and len(given) == 2 and masks.shape == (len(sides.first), geometry.width)
-        return sides._replace(began=(masks == 1).any(axis=1)) if sides and usual else None
+        return _observations(given, hints.geometry)
     kinds = set() if isinstance(given, np.ndarray) and given.dtype.kind in "biuf" else set(map(type, given))
     if kinds and kinds <= {str, np.str_}:
         return _spelt_alike(given, hints) or (_games(given, hints) if hints.allows_moves else None)
-    if kinds == {dict} and all(row.keys() == {"board", "mark"} and type(row["mark"]) in (int, str) for row in given):
-        if not (sides := _grids(_numbers([row["board"] for row in given]), hints)):
-            return None
-        uneven = np.bitwise_count(sides.first) != np.bitwise_count(sides.second)
-        settled = uneven | np.array([row["mark"] in (1, "1") for row in given])
-        return sides._replace(understood=sides.understood & settled, began=True)
+    if kinds == {dict}:
+        return _marked_grids(given, hints)
     if hints.notation not in PLANE_NOTATIONS:
         return _grids(_numbers(given), hints) or (_spelt_alike(given, hints) if kinds == {list} else None)
-    if (sides := _planes(_numbers(given), geometry)) and hints.notation is Notation.PLANES:
+    if (sides := _planes(_numbers(given), hints.geometry)) and hints.notation is Notation.PLANES:
         can_move = np.bitwise_count(sides.first) <= np.bitwise_count(sides.second)
         return sides._replace(understood=sides.understood & can_move, began=True)
     return sides
+
+
+def _observations(given: Mapping[str, Any], geometry: Geometry) -> _Sides | None:
+    """PettingZoo's. Only the player to move has a mask that allows anything."""
+    sides, masks = _planes(_numbers(given["observation"]), geometry), _numbers(given.get("action_mask", ()))
+    if sides and len(given) == 2 and masks.shape == (len(sides.first), geometry.width):
+        return sides._replace(began=(masks == 1).any(axis=1))
+    return None
+
+
+def _marked_grids(rows: Sequence[dict[str, Any]], hints: Hints) -> _Sides | None:
+    """Kaggle's observations. With equal counts, only a mark of 1 settles the turn."""
+    usual = all(row.keys() == {"board", "mark"} and type(row["mark"]) in (int, str) for row in rows)
+    if not usual or not (sides := _grids(_numbers([row["board"] for row in rows]), hints)):
+        return None
+    uneven = np.bitwise_count(sides.first) != np.bitwise_count(sides.second)
+    settled = uneven | np.array([row["mark"] in (1, "1") for row in rows])
+    return sides._replace(understood=sides.understood & settled, began=True)
 
 
 def _games(texts: Sequence[str], hints: Hints) -> _Sides:

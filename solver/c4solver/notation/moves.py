@@ -19,11 +19,12 @@ from c4solver.notation.values import flattened
 from c4solver.position import Position
 from c4solver.setups import Notation, Setup
 
-_ENCLOSED = re.compile(r"""\[(.*)\]|\((.*)\)|"(.*)"|'(.*)'""", re.DOTALL)
+# Spreadsheets keep digits as text in ="4453", and after a lone apostrophe.
+_ENCLOSED = re.compile(r"""\[(.*)\]|\((.*)\)|`(.*)`|“(.*)”|=?"(.*)"|'(.*?)'?""", re.DOTALL)
 _ROUNDED = re.compile(r"\d+([.,]\d+)?e\+\d+|\d+\.\d+(e\d+)?|(\d+\.0[\s,]*)++")
 _RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|½-½|\*)\Z")
 _NUMBER = re.compile(r"(?<![^\s,;])(\d+)[.):]")
-_GAP = re.compile(r"\s*(?:[,;→]|->)\s*|\s+|(?<=\w)-(?=\w)")
+_GAP = re.compile(r"\s*(?:[,;→>]|->)\s*|\s+(?:-\s+)?|(?<=\w)-(?=\w)")
 _SPACED = re.compile(r"\w(?:(?:, ?| )\w)++")
 _CELL = re.compile(r"([a-z])([0-9]{1,2})[!?#+]{0,2}")
 _FROM_ZERO = Remedy("zero_based", True, "if columns count from 0")
@@ -109,13 +110,15 @@ def _words(text: str, geometry: Geometry) -> list[str]:
     before, *numbered = _NUMBER.split(text)
     if numbered and not before:
         turns = [_GAP.split(turn.strip().rstrip(",;")) for turn in numbered[1::2]]
-        for count, (number, turn) in enumerate(zip(numbered[::2], turns, strict=True), 1):
-            if number != str(count):
+        start = 1 if numbered[0].strip("0") else 0
+        for count, (number, turn) in enumerate(zip(numbered[::2], turns, strict=True), start):
+            if number != str(count).zfill(len(number)):
                 raise NotationError(f"the record has the number {quoted(number)} where {count} is due")
-            if len(turn) > min(len(turns[0]), 2) or (len(turn) < len(turns[0]) and count < len(turns)):
+            if len(turn) > min(len(turns[0]), 2) or (len(turn) < len(turns[0]) and turn is not turns[-1]):
                 raise NotationError(f"number {count} has {len(turn)} moves: all must have one, or all two")
         return [word for turn in turns for word in turn]
-    words, lines = _GAP.split(text.removesuffix(",")), [line for line in text.splitlines() if line.strip()]
+    words = _GAP.split(text[:-1] if text.endswith((",", ";")) else text)
+    lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) > 1 and (len(words) > len(lines) or max(map(len, words)) > 2) and not _CELL.fullmatch(words[0]):
         raise NotationError(f"found {len(lines)} lines that are not a grid: give one position, with its moves on one")
     if len(words) > 1 or (geometry.symbols.isalpha() and text.isdigit()):  # Past nine columns, 12 is one move.
@@ -132,7 +135,7 @@ def _columns(geometry: Geometry, zero_based: bool, lettered: bool) -> dict[str, 
 
 def _no_column(setup: Setup, words: list[str], number: int, columns: dict[str, int], written: str) -> Exception:
     word, (first, *_, last) = words[number - 1], columns
-    reason = f"{quoted(word[:20])} is not a column from {first} to {last}"
+    reason = f"{quoted(word[:20] + '...' * (len(word) > 20))} is not a column from {first} to {last}"
     if word == "0" and first == "1":
         with suppress(IllegalMoveError):
             play_words(setup, words, True, written)

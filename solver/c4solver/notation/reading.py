@@ -5,15 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from c4solver.colours import Colour, meaning
+from c4solver.colours import BLANK, Colour, meaning
 from c4solver.errors import InputError, NotationError
 from c4solver.geometry import BoardChoice, Geometry
 from c4solver.notation.drawings import read_drawing, read_plain_drawing
 from c4solver.notation.environments import as_record
-from c4solver.notation.grids import Discs, Hints, read_cells, wrong_size
+from c4solver.notation.grids import Discs, Hints, read_cells
 from c4solver.notation.moves import empty_setup, play_moves, play_words, read_plain_game
 from c4solver.notation.own_output import own_record
 from c4solver.notation.records import read_record
+from c4solver.notation.rules import wrong_size
 from c4solver.notation.values import MAX_RECORD, MAX_TEXT, flattened, unprinted
 from c4solver.position import Position
 from c4solver.setups import Notation, Setup
@@ -21,7 +22,7 @@ from c4solver.setups import Notation, Setup
 Written: TypeAlias = Any
 """A `Position` or `Setup`; moves or cells as text, a list or an array; a record; or an OpenSpiel state."""
 
-_PRINTED = ("{", "[", "(", "array(", "tensor(")
+_PRINTED = ("{", "[", "(", "array(", "Array(", "np.array(", "tensor(")
 _LOOKS_DRAWN = re.compile(
     r"[\u2500-\u2bff\U0001f300-\U0001faff]|:\w+:"  # frames, emoji and shortcodes
     r"|(?:[.xo_|*][\s,;]*){3}|(?:[012b]\W*){14}|(?:0\W*){3}\n|(?:\b[a-z] ){4}\w\n",  # runs of cells
@@ -109,11 +110,21 @@ def _parse_array(given: Written, hints: Hints) -> Setup | Discs:
         raise NotationError(f"{symbols[0]} is a number, which can lose moves: give move strings as text")
     if len(shape) == 1 and len(symbols) > 1 and len(symbols[0]) > 3 and not meaning(symbols[0]):
         return _parse_text("\n".join(symbols), hints)  # These are the lines of a drawing.
-    # No game has more moves in the three columns that cells' symbols could name than those columns hold.
-    known = sum(symbols.count(symbol) for symbol in set(symbols) if meaning(symbol))
-    if hints.allows_moves and (not hints.allows_grids or (known <= 3 * geometry.height and shape[1:] in ((), (2,)))):
+    if hints.allows_moves and (not hints.allows_grids or _could_be_moves(shape, symbols, geometry)):
         if len(shape) > 1:
             raise NotationError(f"moves are a flat list of columns, not pairs or rows: this has the shape {shape}")
+        while len(symbols) > 1 and symbols[-1] in (BLANK, "nan"):  # A table's columns outlast its shorter games.
+            symbols.pop()
         return play_words(empty_setup(geometry), symbols, hints.zero_based, " ".join(symbols))
     observed = hints.observed and len(shape) == 3
     return read_cells(shape, symbols, geometry, Notation.RED_PLANES if observed else hints.notation)
+
+
+def _could_be_moves(shape: tuple[int, ...], symbols: list[str], geometry: Geometry) -> bool:
+    """No game has more moves in the three columns that cells' symbols could name than those columns hold."""
+    kinds = set(symbols)
+    like_cells = set(filter(meaning, kinds))
+    if like_cells != kinds and symbols.index(symbols[-1]) + symbols.count(symbols[-1]) == len(symbols):
+        like_cells.discard(symbols[-1])  # It only stands at the end, and so pads moves to one length.
+    is_list = len(symbols) in shape or shape[1:] == (2,)
+    return is_list and sum(map(symbols.count, like_cells)) <= 3 * geometry.height

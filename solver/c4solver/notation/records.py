@@ -15,10 +15,20 @@ from c4solver.notation.values import symbol
 from c4solver.setups import Notation, Setup
 
 POSITION_KEYS = ("moves", "position", "board", "grid", "pos", "sequence", "observation")
-_PLAYER_KEYS, _TURN_KEYS = ("mark", "player"), ("turn", "next_player", "current_player", "to_move")
-_CONTEXT = (*_PLAYER_KEYS, *_TURN_KEYS, *RULE_KEYS, "action_mask", "observer", "is_terminal")
-CONTEXT_KEYS = frozenset([*_CONTEXT, *map(bare_name, _CONTEXT)])
-_NAMES = {bare_name(key): key for key in (*POSITION_KEYS, *_CONTEXT, "zero_based", "notation", "first", "then")}
+_PLAYER_KEYS = ("mark", "player")
+_TURN_KEYS = ("turn", "next_player", "current_player", "to_move")
+_SYNONYMS = {
+    **dict.fromkeys(["current_turn", "active_player"], "current_player"),
+    **dict.fromkeys(["to_play", "side_to_move", "player_to_move"], "to_move"),
+    **dict.fromkeys(["first_player", "starting_player"], "first"),
+}
+_CONTEXT = (*_PLAYER_KEYS, *_TURN_KEYS, *_SYNONYMS, "first", "action_mask", "observer", "is_terminal")
+CONTEXT_KEYS = RULE_KEYS | set(map(bare_name, _CONTEXT))
+"""The bare names of the fields that bear on a position."""
+
+_NAMES = {
+    bare_name(key): _SYNONYMS.get(key, key) for key in (*POSITION_KEYS, *_CONTEXT, "zero_based", "notation", "then")
+}
 
 
 def read_record(record: Mapping[Any, Any], hints: Hints, parse: Callable[[Any, Hints], Setup | Discs]) -> Setup | Discs:
@@ -30,12 +40,12 @@ def read_record(record: Mapping[Any, Any], hints: Hints, parse: Callable[[Any, H
     words = {key: symbol(value) for key, value in fields.items() if isinstance(value, str | int | Real)}
     if SIZE.fullmatch(words.get("board", "")):
         del fields["board"]
-    if not (keys := [key for key in POSITION_KEYS if not isinstance(fields.get(key, 0), int)]):
+    if not (keys := [key for key in POSITION_KEYS if not isinstance(fields.get(key, 0), int | Real)]):
         raise NotationError('a record needs a position, as text or a list, under "moves", "board" or "observation"')
     is_open_spiel = "is_terminal" in fields and "current_player" in fields and keys == ["board"]
     hints = Hints.of(
         hints.geometry,
-        words["zero_based"] in ("1", "true") if "zero_based" in words else hints.zero_based,
+        words["zero_based"] in ("1", "true", "t", "yes", "y", "on") if "zero_based" in words else hints.zero_based,
         hints.notation or words.get("notation") or (Notation.BOTTOM_FIRST if is_open_spiel else None),
         observed="action_mask" in fields or "observer" in fields,
     )
@@ -47,15 +57,22 @@ def read_record(record: Mapping[Any, Any], hints: Hints, parse: Callable[[Any, H
     elif hints.observed and found.notation is Notation.RED_PLANES:
         found = as_observed(found, fields, hints.geometry)
     else:
-        if (turn := words.get("to_move")) and meaning(turn) not in (EMPTY, *found.drawn_as):
-            found = found._replace(doubt=f'"to_move" is {quoted(turn)}, which is neither of them')
-        for key in (*_PLAYER_KEYS, *_TURN_KEYS, "first"):
-            if key in words and (key != "first" or (found.level and words[key].isalpha())):
-                found = found.told(words[key], f'"{key}"', may_wait=key in _PLAYER_KEYS)
+        found = _with_turn(found, words)
     if isinstance(then := fields.get("then"), str) and then:
         start = found if isinstance(found, Setup) else found.checked(hints.geometry)
         return play_moves(start, then, zero_based=hints.zero_based)
     return found
+
+
+def _with_turn(discs: Discs, words: dict[str, str]) -> Discs:
+    """A field for the turn that names neither side is a doubt, unless it could be a count of turns."""
+    for key in (*_PLAYER_KEYS, *_TURN_KEYS):
+        if (word := words.get(key)) is None or meaning(word) == EMPTY:
+            continue
+        discs = discs.told(word, f'"{key}"', may_wait=key in _PLAYER_KEYS)
+        if key in _TURN_KEYS and not discs.colour_of(word) and (key == "to_move" or not word.isdigit()):
+            discs = discs._replace(doubt=f'"{key}" is {quoted(word)}, which is neither of them')
+    return discs.told(words["first"], '"first"') if "first" in words and discs.level else discs
 
 
 def _coloured(game: Setup, words: dict[str, str]) -> Setup:

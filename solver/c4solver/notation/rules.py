@@ -6,23 +6,25 @@ from numbers import Real
 from typing import Any
 
 from c4solver.colours import BLANK
-from c4solver.errors import NotationError, quoted
+from c4solver.errors import InputError, NotationError, WrongSizeError, quoted
 from c4solver.geometry import Geometry
-from c4solver.notation.grids import ONLY_FOUR, OTHER_GAME, wrong_size
 from c4solver.notation.values import flattened, symbol, unprinted
+
+ONLY_FOUR = "the game is always four in a row, without PopOut"
+OTHER_GAME = re.compile(r"connect[ _-]?(?:[35-9]|three|five|six)\b|pop[ _-]?out|mis[eè]re|\b(?:[35-9]|five) in a row")
+SIZE = re.compile(r"[(\[]?(\d\d?) ?(x|\N{MULTIPLICATION SIGN}|\*|by|,) ?(\d\d?)[)\]]?")
 
 _KEYS = {
     "width": "columns cols width num_columns num_cols n_columns n_cols board_width",
     "height": "rows height num_rows n_rows board_height",
-    "size": "size board_size",
-    "line": "inarow in_a_row x_in_row n_in_row n_in_a_row connect connect_n win_length",
-    "popout": "popout pop_out",
-    "variant": "variant",
-    "nested": "configuration config rules",
+    "size": "size board_size dimensions",
+    "line": "inarow x_in_row n_in_row n_in_a_row connect connect_n win_length",
+    "popout": "popout",
+    "variant": "variant game_type",
+    "nested": "configuration config rules settings",
 }
-RULE_KEYS = tuple(" ".join(_KEYS.values()).split())
-SIZE = re.compile(r"\d\d?x\d\d?")
-_KINDS = {key.replace("_", ""): kind for kind, keys in _KEYS.items() for key in keys.split()} | {"board": "size"}
+_KINDS = {key.replace("_", ""): kind for kind, keys in _KEYS.items() for key in keys.split()}
+RULE_KEYS = frozenset(_KINDS)
 _ALLOWED = {"line": ("4",), "popout": ("0", "false")}
 
 
@@ -32,22 +34,36 @@ def bare_name(key: object) -> str:
 
 
 def check_rules(record: Mapping[Any, Any], geometry: Geometry) -> None:
-    sides, sizes = {"width": str(geometry.width), "height": str(geometry.height)}, []
+    own = {"width": str(geometry.width), "height": str(geometry.height)}
+    sides, sizes = dict(own), []
     for key, value in record.items():
-        kind = _KINDS.get(bare_name(key))
-        word = symbol(value) if kind and isinstance(value, str | Real) else BLANK
-        if kind == "nested" and isinstance(nested := unprinted(value) if word[0] == "{" else value, Mapping):
+        name = bare_name(key)
+        if not (kind := "size" if name == "board" else _KINDS.get(name)):
+            continue
+        if kind == "size" and isinstance(value, list | tuple) and len(value) == 2:
+            value = ",".join(flattened(value)[1])
+        word = symbol(value) if isinstance(value, str | Real) else BLANK
+        if isinstance(nested := unprinted(value) if kind == "nested" and word[0] == "{" else value, Mapping):
             check_rules(nested, geometry)
-        elif kind == "size" and isinstance(value, list | tuple) and len(value) == 2:  # Either side may come first.
-            sizes += [] if sorted(pair := flattened(value)[1]) == sorted(sides.values()) else [" by ".join(pair)]
-        elif kind is None or word in (BLANK, "nan"):
+        elif word in (BLANK, "nan"):
             continue
         elif word not in _ALLOWED.get(kind, [word]) or OTHER_GAME.search(word):
             raise NotationError(f"{quoted(key)} is {quoted(word)}, but {ONLY_FOUR}")
         elif kind in sides:
             sides[kind] = word
-        elif kind == "size" and SIZE.fullmatch(word):
-            sizes.append(word)
-    for size in ("x".join(sides.values()), *sizes):
-        if size != geometry.name:
-            raise wrong_size(f"the record's size is {quoted(size)}", size, geometry)
+        elif kind == "size" and (size := SIZE.fullmatch(word)):
+            if size[2] != ",":
+                sizes.append(f"{size[1]}x{size[3]}")
+            elif {size[1], size[3]} != {*own.values()}:  # Either side of a pair may come first.
+                sizes.append(f"{size[1]} by {size[3]}")
+    for stated in ("x".join(sides.values()), *sizes):
+        if stated != geometry.name:
+            raise wrong_size(f"the record's size is {quoted(stated)}", stated, geometry)
+
+
+def wrong_size(found: str, size: str, geometry: Geometry) -> WrongSizeError:
+    message = f"{found}, but the board is {geometry}: {geometry.height} rows of {geometry.width} cells"
+    try:
+        return WrongSizeError(message, Geometry.of(size).name)
+    except InputError:
+        return WrongSizeError(message)

@@ -19,7 +19,7 @@ MAX_TEXT, MAX_PRINTED, MAX_RECORD = 10_000, 25_000, 250_000
 _MOST_VALUES, _MOST_AXES, _LONGEST_SYMBOL = 1000, 4, 400
 _SEQUENCES, _SCALARS = (list, tuple, range, np.ndarray), (str, int, Real, np.bool_, type(None))
 _USUAL = {value: str(value) for value in (*range(-1, 13), *"0123456789abcdefgxo.")}
-_CALLS = re.compile(r"\b(?:np\.\w+|array|tensor)(?=\()|,\s*+dtype=[\w.'<]+")
+_CALLS = re.compile(r"\b(?:np\.\w+|[aA]rray|tensor)(?=\()|,\s*+(?:dtype|device)=[\w.:'<]+")
 _ITEM = re.compile(r"('[^']*'|[\w.+-]+|\])(\s++(?=['\w.+\[-]))?")
 _WHOLE_FLOAT = re.compile(r"(-?\d+)(?:\.0*)?(?:e[+-]?0+)?")
 

@@ -22,6 +22,11 @@ KEYCAPS = " ".join(f"{column}\ufe0f\u20e3" for column in range(1, 8))
         drawn(ROWS, [":black_large_square:", ":large_blue_circle:", ":red_circle:"], " "),
         *(drawn(ROWS, symbols, " ") for symbols in ("ORY", "·●○", ["-0.", "+1", "-1."], ["0E+00", "1e0", "2.0E+00"])),
         *("|" + drawn(ROWS, " XO", gap, "|\n|") + "|" for gap in ("", " ")),
+        *(drawn(ROWS, symbols) for symbols in ("ORB", "⭕🔴🟡", "⭕🔴🔵", "🔘🔴🟡", "▫🔴🔵", "•xo")),
+        *(drawn(ROWS, " XO", gap) for gap in ("|", " | ")),
+        " " + drawn(ROWS, " XO", " | ", f" \n{'-' * 27}\n ") + " ",
+        "╔═══════╗\n║" + drawn(ROWS, " XO", "", "║\n║") + "║\n╚═══════╝",
+        *(f"{line}\n{DOTS}{line}" for line in ("v v v v v v v", "⬇" * 7, "*" * 9, "#" * 9, "①②③④⑤⑥⑦", "🇦🇧🇨🇩🇪🇫🇬")),
         drawn(ROWS, ["<:empty:123>", "<:red:456>", "<:yellow:789>"]),
         drawn(ROWS, ["[ ]", "[X]", "[O]"]),
         f"\ufeff{DOTS}",
@@ -66,6 +71,44 @@ def test_with_equal_counts_red_moves_unless_something_says_otherwise():
     for told in (read_position(board, to_move="O"), *map(read_position, titled)):
         assert (told.to_move, told.turn_assumed, told.position.rows(told.first)) == ("yellow", False, board.split())
     assert read_position(f"Last move: O\n{board}").to_move is Colour.RED
+
+
+@pytest.mark.parametrize("title", ["Next move: O", "**Yellow** to move", "to_move=O"])
+def test_a_title_sets_the_turn_however_it_is_set_off(title):
+    assert read_position(f"{title}\n{drawn(LEVEL)}").to_move is Colour.YELLOW
+
+
+@pytest.mark.parametrize("title", ["Previous turn: O", "O's turn is over", "X: Ann, O: Bob. Your move", "Your turn, X"])
+def test_a_title_that_gives_yellow_no_turn_leaves_it_to_red(title):
+    assert read_position(f"{title}\n{drawn(LEVEL)}").position == Position.from_moves("4453")
+
+
+@pytest.mark.parametrize("title", ["Your turn, O", "🟡 Bob's turn", "Last move: X", "O began", "Yellow is next"])
+def test_red_is_not_assumed_against_a_title_unless_the_board_settles_it(title):
+    with pytest.raises(NotationError, match="may mean that it is not Red's turn"):
+        read_position(f"{title}\n{drawn(LEVEL)}")
+    assert read_position(f"{title}\n{drawn(LEVEL)}", to_move="yellow").to_move is Colour.YELLOW
+    for moves in ("445", "12121232"):
+        board = drawn(cells_after(map(int, moves)))
+        assert read_position(f"{title}\n{board}").position == Position.from_moves(moves)
+
+
+@pytest.mark.parametrize("symbols", ["-xo", "_xo", "*xo", " xo"])
+def test_empty_rows_are_no_frame_when_the_others_are_full(symbols):
+    board = "|" + drawn(cells_after(range(1, 8)), symbols, "|", "|\n|") + "|"
+    assert read_position(board).position == Position.from_moves("1234567")
+
+
+@pytest.mark.parametrize("labels", ["1234567890", "123456789🔟", "0123456789"])
+def test_ten_columns_may_have_a_character_each_for_labels(labels):
+    written = f"{drawn(cells_after([10, 1], '10x6'))}\n{labels}"
+    assert read_position(written, board="10x6").position == Position.from_moves("ja", "10x6")
+
+
+def test_no_other_order_is_advised_for_cells_that_no_order_could_mend():
+    with pytest.raises(ImpossibleBoardError) as caught:
+        read_position(np.array(ROWS) - 1)
+    assert caught.value.remedy is None
 
 
 def test_of_two_other_colours_neither_is_taken_to_have_begun():

@@ -38,6 +38,7 @@ def episode(columns, **configuration):
         {"moves": [4, 4, 5], "board": ODD},
         {"pos": "445", "board": "7x6", "size": [6, 7], "variant": "connect four"},
         {"moves": 3, "grid": ODD},
+        {"moves": 3.0, "grid": ODD, "size": "(6, 7)"},
         {"observation": {"board": ODD, "mark": 2}, "configuration": {"inarow": 4}},
         episode([4, 4, 5]),
         episode([4, 4, 5])["steps"],
@@ -58,6 +59,10 @@ def test_a_record_is_read_as_it_is_held_printed_or_saved(record, write):
         ({"moves": "445", "width": 8}, 'board="8x6"'),
         ({"moves": "445", "board": "8x7"}, 'board="8x7"'),
         ({"moves": "445", "boardSize": [7, 8]}, "7 by 8"),
+        *(({"moves": "445", "size": size}, 'board="8x7"') for size in ("8 x 7", "8*7", {"width": 8, "height": 7})),
+        ({"moves": "445", "dimensions": "(7, 8)"}, "7 by 8"),
+        ({"moves": "445", "settings": {"columns": 8}}, 'board="8x6"'),
+        ({"board": LEVEL, "current_player": "player2"}, "neither of them"),
         ({"moves": "445", "rules": {"variant": "Pop Out"}}, "without PopOut"),
         ({"board": LEVEL, "toMove": "blue"}, "neither of them"),
         ({"moves": "454", "board": ODD}, "moves and board are different"),
@@ -80,6 +85,11 @@ def test_a_mark_of_2_with_equal_counts_could_mean_either_side():
     assert read_position({"board": LEVEL, "current_player": "o"}).to_move is Colour.YELLOW
 
 
+@pytest.mark.parametrize("key", ["side_to_move", "toPlay", "Active player", "current_turn", "starting_player"])
+def test_the_turn_is_read_under_its_other_names(key):
+    assert read_position({"board": LEVEL, key: "O"}).to_move is Colour.YELLOW
+
+
 def test_an_episode_has_its_moves_and_a_row_for_each_step():
     game = episode(list(map(int, DRAWN_GAME)))
     assert read_position(json.dumps(game, indent=4)).played == DRAWN_GAME
@@ -95,6 +105,7 @@ def test_an_episode_has_its_moves_and_a_row_for_each_step():
         ("http://127.0.0.1:8000/?pos=4453&mode=review&rest=12", "red"),
         ("localhost:8000/?pos=44&then=53&first=yellow#board", "yellow"),
         ("/?pos=3342&zero_based=true", "red"),
+        ("/?pos=3342&zero_based=yes", "red"),
         (f"?pos={drawn(cells_after([4, 4]), '.ox', row_end='')}&first=yellow&then=53", "yellow"),
         (f"?pos={drawn(cells_after([4, 4, 5]), '.ox', row_end='%2F')}&to_move=red&then=3", "yellow"),
     ],
