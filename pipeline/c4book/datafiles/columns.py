@@ -8,11 +8,13 @@ from string import ascii_lowercase
 from typing import Any
 
 from c4book.datafiles.rows import DataFileError, ReadOptions, RowBatch, cells
+from c4solver import Notation
+from c4solver.colours import meaning
 from c4solver.geometry import Geometry
 from c4solver.notation import POSITION_KEYS
+from c4solver.notation.values import symbol
 
 _NUMBER = re.compile(r"\d{1,9}")
-_CELL = re.compile(r"\s*((-?1|0|2)(\.0*)?|[^\s\d])\s*")
 _OTHER_MOMENT = re.compile(r"before|after|next|prev|prior|start|initial|final|old|new")
 # An index and a result may stand beside a board's cells and look like two more. A longer run is another board.
 _LOOKALIKES = 2
@@ -44,7 +46,7 @@ def named_position(names: list[str], options: ReadOptions) -> list[int]:
     if options.column is not None:
         return chosen_columns(names, options.column)
     found = [[index] for name in POSITION_KEYS if (index := find_column(names, name)) is not None]
-    found = found or _named_cells(names, options.geometry)
+    found = found or _named_cells(names, options)
     if len(found) > 1:
         raise _two_positions(names, *found[:2])
     return found[0] if found else []
@@ -65,9 +67,7 @@ def locate_position(names: list[str], columns: list[Any], options: ReadOptions) 
 def cell_columns(rows: Sequence[Sequence[Any]], options: ReadOptions) -> list[int]:
     """The one run of columns, a cell each, in which most of these rows have a board; none if there is no such run."""
     size = options.geometry.cell_count
-    like_cells = [
-        2 * sum(bool(_CELL.fullmatch(str(cell))) for cell in column) >= len(rows) for column in zip(*rows, strict=True)
-    ]
+    like_cells = [2 * sum(map(_is_like_a_cell, column)) >= len(rows) for column in zip(*rows, strict=True)]
     runs = [list(run) for alike, run in groupby(range(len(like_cells)), like_cells.__getitem__) if alike]
     runs = [run for run in runs if len(run) >= size]
     if len(runs) != 1 or len(runs[0]) > size + _LOOKALIKES:
@@ -79,7 +79,7 @@ def cell_columns(rows: Sequence[Sequence[Any]], options: ReadOptions) -> list[in
 
 def are_named_alike(names: list[str]) -> bool:
     """Whether these could all name cells. An index among numbered names would shift every cell."""
-    ((_, most),) = Counter(_NUMBER.sub("#", name.strip().lower()) for name in names).most_common(1)
+    ((_, most),) = Counter(map(_family, names)).most_common(1)
     return all(map(str.strip, names)) and not len(names) / 2 < most < len(names)
 
 
@@ -97,7 +97,7 @@ def refuse_rivals(rows: RowBatch, options: ReadOptions) -> None:
 
     chosen = setups(rows.shape.position)
     singles = [[index] for index in range(len(rows.names)) if index not in rows.shape.position]
-    for rival in singles + _named_cells(rows.names, options.geometry):
+    for rival in singles + _named_cells(rows.names, options):
         name = rows.names[rival[0]].lower()
         # Many an id or a count would pass for moves, so a column of moves must be named like a position too.
         suspect = _OTHER_MOMENT.search(name) and any(word in name for word in POSITION_KEYS)
@@ -125,12 +125,27 @@ def no_such_column(names: list[str], wanted: str | None, geometry: Geometry) -> 
     return DataFileError(f"cannot tell which column has the position among {listed!r:.200}: {advice}")
 
 
-def _named_cells(names: list[str], geometry: Geometry) -> list[list[int]]:
+def _is_like_a_cell(value: object) -> bool:
+    text = "" if value is None else str(value).strip()
+    return bool(text and (meaning(symbol(text)) or (len(text) == 1 and not text.isdigit())))
+
+
+def _family(name: str) -> str:
+    """A name without its numbers, and without the # that numpy writes before a header."""
+    return _NUMBER.sub("#", name.strip().lower().removeprefix("# "))
+
+
+def _named_cells(names: list[str], options: ReadOptions) -> list[list[int]]:
     """Each set of columns that has a name for every cell: a1 to g6, or names that differ only in their numbers."""
-    families = defaultdict[str, dict[tuple[int, ...], int]](dict)
+    geometry, families = options.geometry, defaultdict[str, dict[tuple[int, ...], int]](dict)
     for index, name in enumerate(names if len(names) >= geometry.cell_count else []):
-        families[_NUMBER.sub("#", name.strip().lower())][tuple(map(int, _NUMBER.findall(name)))] = index
-    found = [[own[number] for number in sorted(own)] for own in families.values() if len(own) == geometry.cell_count]
+        families[_family(name)][tuple(map(int, _NUMBER.findall(name)))] = index
+    found, lines = [], geometry.width if options.notation is Notation.COLUMNS else geometry.height
+    for own in families.values():
+        if len(own) == geometry.cell_count:
+            # In r0c0 and in c0r0 alike, the number of the line along which the notation runs is sorted by first.
+            backwards = len({numbers[-1] for numbers in own}) == lines != len({numbers[0] for numbers in own})
+            found.append([own[numbers] for numbers in sorted(own, key=lambda n: n[::-1] if backwards else n)])
     if "a#" in families:
         lettered = [place for name in cell_names(geometry) if (place := find_column(names, name)) is not None]
         found += [lettered] * (len(lettered) == geometry.cell_count)

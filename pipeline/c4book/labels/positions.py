@@ -12,7 +12,7 @@ from c4book.datafiles.rows import ReadOptions, RowBatch, cells
 from c4book.labels.counting import CountingEvidence
 from c4solver import Colour, IllegalMoveError, InputError, Notation, Remedy, ZeroBasedError, read_position
 from c4solver.notation import CONTEXT_KEYS, POSITION_KEYS, PositionArrays, read_many
-from c4solver.notation.rules import RULE_KEYS
+from c4solver.notation.rules import RULE_KEYS, SIZE, bare_name
 
 _ROUNDED = re.compile(r"[1-9]{15}0+")
 
@@ -67,11 +67,12 @@ class RowPositions:
 
     def _as_records(self, rows: RowBatch, written: list[Any], context: dict[str, list[Any]]) -> list[Any]:
         name = rows.names[rows.shape.position[0]].strip().lower()
-        records = [{name if name in POSITION_KEYS else "position": position} for position in written]
+        name = name if name in POSITION_KEYS and name not in context else "position"
+        records = [{name: position} for position in written]
         for key, values in context.items():
             for record, value in zip(records, values, strict=True):
                 record[key] = value
-        if not context.keys().isdisjoint(RULE_KEYS):
+        if not RULE_KEYS.isdisjoint(map(bare_name, context)) or "board" in context:
             return records
         # Moves settle the turn, and are read far faster on their own.
         size = self._options.geometry.cell_count
@@ -115,12 +116,13 @@ def printable(message: str) -> str:
 
 def _context(rows: RowBatch) -> dict[str, list[Any]]:
     """The columns that bear on the position, such as Kaggle's mark."""
-    names = (name.strip().lower() for name in rows.names)
-    return {
-        name: cells(rows.columns[index])
-        for index, name in enumerate(names)
-        if name in CONTEXT_KEYS and index not in rows.shape.position
-    }
+    context = {}
+    for index, name in enumerate(name.strip().lower() for name in rows.names):
+        column = rows.columns[index]
+        states_size = name == "board" and any(SIZE.fullmatch(str(cell).strip().lower()) for cell in cells(column[:1]))
+        if index not in rows.shape.position and (states_size or bare_name(name) in CONTEXT_KEYS):
+            context[name] = cells(column)
+    return context
 
 
 def _reason(error: InputError) -> str:

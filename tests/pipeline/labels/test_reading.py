@@ -65,6 +65,10 @@ def planes(moves):
         ("index-only.csv", lines("{1},{0}\n", kaggle_fields)),
         ("winner-only.csv", lines("{},2\n", kaggle_fields)),
         ("backwards.csv", ",".join(NUMBERED.split(",")[::-1]) + lines("\n{}", lambda m: kaggle_fields(m)[::-1])),
+        ("numpy.csv", f"# {NUMBERED}" + lines("\n{}", lambda moves: ",".join(f"{cell:e}" for cell in kaggle(moves)))),
+        ("words.csv", lines("{}\n", lambda moves: ",".join(["empty", "red", "yellow"][c] for c in kaggle(moves)))),
+        ("x-first.csv", ",".join(f"x{x}y{y}" for y in range(6) for x in range(7)) + lines("\n{}", kaggle_fields)),
+        ("as-text.csv", "id,moves\n" + lines('7,="{}"\n')),
         ("kaggle.jsonl", lines("{}\n", lambda moves: json.dumps({"board": kaggle(moves), "score": 99}))),
         ("no-ending", lines('{{"id": 1, "moves": "{}"}}\n')),
         ("numbers.jsonl", lines('{{"moves": {}}}\n')),
@@ -318,3 +322,16 @@ def test_a_field_added_or_lost_never_changes_a_rows_score(label):
         text = "\n".join([header] * bool(header) + [",".join(row) for row in table])
         rows, _ = label("in.csv", text.replace(",", chance.choice(",;\t|")), column=column)
         assert [row["c4_score"] for row in rows] == [*scores[:damaged], None, *scores[damaged + 1 :]]
+
+
+@pytest.mark.parametrize("name", ["board", "Board Size", "board-size"])
+def test_a_size_in_the_row_counts_however_its_column_is_named(label, name):
+    rows, _ = label("in.csv", f"{name},moves\n7x6,{A}\n8x7,{A}\n", column="moves")
+    assert [row["c4_score"] for row in rows] == [SCORES[0], None]
+    assert "--board 8x7" in rows[1]["c4_error"]
+
+
+def test_the_turn_is_read_from_a_column_with_spaces_in_its_name(label):
+    level = "".join(Position.from_moves("4453").rows()).translate(str.maketrans("xo", "ox"))
+    rows, totals = label("in.csv", f"board,To Move\n{level},O\n", book=True)
+    assert (columns_of(rows[0]), totals.turns_assumed) == ([-5, -5, -2, -3, -4, -2, -2], 0)
