@@ -21,16 +21,16 @@ class Board:
     """The rules. A set of cells is a number with a bit for each: up each column, with an unused bit on top."""
 
     def __init__(self, width: int, height: int) -> None:
-        if not (4 <= width <= 26 and height >= 4):
+        if not (4 <= width <= 12 and 4 <= height <= 13):
             raise ValueError(f"there is no {width}x{height} board")
-        names = "123456789" if width <= 9 else "abcdefghijklmnopqrstuvwxyz"
+        names = "123456789" if width <= 9 else "abcdefghijkl"
         self.columns = [[1 << (x * (height + 1) + y) for y in range(height)] for x in range(width)]
         self.name = {cell: names[x] for x, column in enumerate(self.columns) for cell in column}
         self.mirror = {self.columns[x][y]: self.columns[-1 - x][y] for x in range(width) for y in range(height)}
         self.full, self.bottom = sum(self.name), sum(column[0] for column in self.columns)
         # The distances to the next three cells of a line: upwards, across and along the two diagonals.
         self.steps = [(step, 2 * step, 3 * step) for step in (1, height + 1, height + 2, height)]
-        self.cells = lru_cache(1 << 18)(lambda cells: [cell for cell in self.name if cell & cells])
+        self.cells = lru_cache(1 << 18)(lambda cells: tuple([cell for cell in self.name if cell & cells]))
         self.winning = cache(self._winning)
 
     def _winning(self, mine: int) -> int:
@@ -122,7 +122,8 @@ class Strategy:
             raise ValueError("it is not the strategy's turn")
         for count in range(begun + (begun + self.side) % 2, len(moves) + 1, 2):
             mine, discs = position(played[:count])
-            _, cell, ranks = self.lines.get((mine, discs)) or (0, self.follow(ranks, mine, discs), ranks)
+            line = None if self.board.playable(discs) & self.board.winning(mine) else self.lines.get((mine, discs))
+            _, cell, ranks = line or (0, self.follow(ranks, mine, discs), ranks)
             if played[count:] and played[count] != cell:
                 raise ValueError(f"move {count + 1} left the strategy")
         return self.board.name[cell]
@@ -139,29 +140,31 @@ def play_out(file: Path, start: str) -> dict[int, str]:
     if played and played[-1] & board.winning(sum(played[-3::-2])):
         raise ValueError(f"the game is over after {start}")
     ranks = strategy.lines.get(position(played), (0, 0, strategy.no_chart))[2]
+    cells, playable, winning, name = board.cells, board.playable, board.winning, board.name
 
     def turn(mover: int, discs: int, game: str) -> None:
-        moves = board.cells(board.playable(discs))
-        if not moves:
+        moves, is_my_turn = playable(discs), len(game) % 2 == strategy.side
+        if fours := moves & winning(mover):
+            if not is_my_turn:
+                raise ValueError(f"the game {game}{name[cells(fours)[0]]} beats the strategy")
+        elif not moves:
             if strategy.must_win:
                 raise ValueError(f"the game {game} beats the strategy, as it is a draw")
-        elif len(game) % 2 == strategy.side:
+        elif is_my_turn:
             line = strategy.lines.get((mover, discs))
             if line and game != start:
                 reached.setdefault(line[0], game)
-            elif (move := line[1] if line else strategy.follow(ranks, mover, discs)) not in moves:
+            elif (move := line[1] if line else strategy.follow(ranks, mover, discs)) in cells(moves):
+                turn(mover ^ discs, discs | move, game + name[move])
+            else:
                 raise ValueError(f"the strategy has no legal move after {game}")
-            elif not move & board.winning(mover):
-                turn(mover ^ discs, discs | move, game + board.name[move])
         elif (mover, discs) not in seen:
             seen.add((mover, discs))
-            fours = board.winning(mover)
-            for move in moves:
-                if move & fours:
-                    raise ValueError(f"the game {game}{board.name[move]} beats the strategy")
-                turn(mover ^ discs, discs | move, game + board.name[move])
+            for move in cells(moves):
+                turn(mover ^ discs, discs | move, game + name[move])
 
     turn(*position(played), start)
+    seen.clear()
     return reached
 
 

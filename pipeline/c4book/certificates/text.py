@@ -10,11 +10,11 @@ TITLE = "# A strategy for Connect Four."
 _EXPLANATION = f"""\
 {TITLE} check.py plays it against every reply.
 #
-# A line has the moves so far ("-" for none), the move to make and perhaps a chart. It serves the same position after
-# any other order of moves, and its mirror image. Where there is no line, follow the last line's chart, which ranks the
-# empty cells from 0 to 9: column by column, each from the bottom up. Make four if you can, or else block a four. Keep
-# from beneath the opponent's threats. Make a double threat if you can. Else take the highest rank; of equals, the
-# leftmost.
+# Make four whenever you can. Otherwise look for the position's line, which has the moves so far ("-" for none), the
+# move to make and perhaps a chart. It serves the same position after any other order of moves, and its mirror image.
+# Where there is no line, follow the last line's chart, which ranks the empty cells from 0 to 9: column by column, each
+# from the bottom up. Block a four. Keep from beneath the opponent's threats. Make a double threat if you can. Else take
+# the highest rank; of equals, the leftmost.
 """
 
 
