@@ -95,7 +95,8 @@ def run_peer(games: list[str], exact: bool) -> Run:
     return Run(values, time.perf_counter() - start, peer.getNodeCounter())
 
 
-def compare(chosen: Set, seed: int, quick: bool) -> bool:
+def games_of(chosen: Set, seed: int, quick: bool = False) -> tuple[list[str], list[int] | None]:
+    """A set's games, and their published values if there are any."""
     size, published = chosen.size // (10 if quick else 1), None
     if isinstance(chosen.source, range):
         chance = random.Random(f"{seed} {chosen.name}")
@@ -104,6 +105,11 @@ def compare(chosen: Set, seed: int, quick: bool) -> bool:
         rows = [line.split() for line in (DATA / chosen.source).read_text().splitlines()[:size]]
         games = [moves for moves, _ in rows]
         published = [int(score) if chosen.exact else SIGNS[Outcome.of(int(score))] for _, score in rows]
+    return games, published
+
+
+def compare(chosen: Set, seed: int, quick: bool) -> bool:
+    games, published = games_of(chosen, seed, quick)
     peer, ours, small = (
         run_peer(games, chosen.exact),
         run_ours(games, chosen.exact, None),
@@ -112,9 +118,9 @@ def compare(chosen: Set, seed: int, quick: bool) -> bool:
     equal, ratio = peer.values == ours.values == small.values == (published or peer.values), peer.seconds / ours.seconds
     verdict = "VALUES DIFFER" if not equal else "met" if ratio >= chosen.target else "MISSED"
     print(
-        f"| {chosen.name:<15} | {size:>5} | {peer.seconds:>8.3f} | {peer.nodes / 1e6:>7.2f} | {ours.seconds:>6.3f} "
-        f"| {ours.nodes / 1e6:>6.2f} | {ratio:>5.1f}x | {peer.seconds / small.seconds:>5.1f}x "
-        f"| {chosen.target}x {verdict} |",
+        f"| {chosen.name:<15} | {len(games):>5} | {peer.seconds:>8.3f} | {peer.nodes / 1e6:>7.2f} "
+        f"| {ours.seconds:>6.3f} | {ours.nodes / 1e6:>6.2f} | {ratio:>5.1f}x "
+        f"| {peer.seconds / small.seconds:>5.1f}x | {chosen.target}x {verdict} |",
         flush=True,
     )
     return verdict == "met"
