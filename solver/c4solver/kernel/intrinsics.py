@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from c4solver.kernel.words import I1, I8, I32, I64, LIMB_BITS, Words, call, either, join, literal, split
+from c4solver.kernel.words import I1, I8, I32, I64, LIMB_BITS, Words, call, either, join, literal, splat, split
 
 Lanes: TypeAlias = Any
 Pointer: TypeAlias = Any
@@ -105,6 +105,13 @@ def _least(b: Any, x: Any) -> Any:
     return call(b, "vector.reduce.smin", I64, split(b, x)[0])
 
 
+def _set_lane(b: Any, x: Any, index: Any, value: Any) -> Any:
+    """By a mask. LLVM's own way goes through memory, and reading the vector back stalls the processor."""
+    old, lanes = split(b, x)[0], _lane_count(x)
+    chosen = b.icmp_unsigned("==", old.type(list(range(lanes))), splat(b, index, lanes))
+    return join(b, [b.select(chosen, splat(b, value, lanes), old)])
+
+
 lane = instruction(
     lambda x, index: Words(x.limbs)(x, INT),
     lambda b, x, index: join(b, [b.extract_element(limb, index) for limb in split(b, x)]),
@@ -117,10 +124,7 @@ lane_numbers = instruction(  # for a vector with as many lanes as this one
 )
 # These two take each lane's lowest limb as a signed integer.
 least = instruction(lambda x: INT(x), _least)
-set_lane = instruction(
-    lambda x, index, value: Words(1, x.lanes)(x, INT, INT),
-    lambda b, x, index, value: join(b, [b.insert_element(split(b, x)[0], value, index)]),
-)
+set_lane = instruction(lambda x, index, value: Words(1, x.lanes)(x, INT, INT), _set_lane)
 
 
 # Memory. `like` is any value of the type to read. Threads may race on all that is read and written here: a value is
