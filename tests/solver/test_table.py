@@ -18,12 +18,12 @@ BOARDS = [Geometry.of(board) for board in ("7x6", "8x7", "9x13")]
 @numba.njit(nogil=True)
 def _put(geometry, entries, keys, low, high, nodes):
     for row in range(len(keys)):
-        remember(table_in(geometry, entries).early, bitboard_at(geometry, keys, row), low, high, nodes)
+        remember(table_in(geometry, entries), bitboard_at(geometry, keys, row), low, high, nodes)
 
 
 @numba.njit(nogil=True)
 def _get(geometry, entries, keys):
-    return [recall(table_in(geometry, entries).early, bitboard_at(geometry, keys, row)) for row in range(len(keys))]
+    return [recall(table_in(geometry, entries), bitboard_at(geometry, keys, row)) for row in range(len(keys))]
 
 
 @numba.njit
@@ -63,20 +63,6 @@ def test_a_key_that_differs_in_any_bits_misses(geometry, extra_buckets):
     assert (table.get([key]), table.keys()) == ([(3, 5)], [key])
     assert set(table.get([key ^ (1 << bit) for bit in range(bits)])) == {NOTHING}
     assert set(table.get([key ^ (top << (bits - 17)) for top in range(1, 1 << 17)])) == {NOTHING}
-
-
-@pytest.mark.parametrize("geometry", BOARDS, ids=str)
-def test_the_sections_of_a_large_table_share_no_bucket_and_each_can_tell_all_keys_apart(geometry):
-    @numba.njit
-    def sections(geometry, entries):
-        early, late = table_in(geometry, entries)
-        early.entries[0], late.entries[0] = 1, 2
-        return early.buckets, late.buckets
-
-    entries = aligned_zeros(16 << 20, "i8")
-    early, late = sections(geometry, entries)
-    assert (entries[0], entries[8 * late], 8 * (early + late)) == (2, 1, len(entries))
-    assert 64 * min(early, late) >= smallest_table(geometry)
 
 
 def test_threads_that_fight_over_wide_entries_never_make_a_false_one():

@@ -10,7 +10,7 @@ from c4solver.kernel.habits import note_cut, with_habits
 from c4solver.kernel.intrinsics import Lanes, Pointer, count, lane, lowest_bit, nonzero_lanes, prefetch
 from c4solver.kernel.ordering import first_in, learned_promise, new_queue, put_off, without
 from c4solver.kernel.plans import planned_score
-from c4solver.kernel.table import UNBOUNDED, Section, Table, bucket_of, recall, remember, section_for
+from c4solver.kernel.table import UNBOUNDED, Table, bucket_of, recall, remember
 from c4solver.kernel.team import enter, is_taken, leave, node_limit, shares_work
 from c4solver.network import ONE, SMALL_ABOVE_EMPTY
 from c4solver.scores import win_now
@@ -62,12 +62,11 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
     if win_now(geometry, ply + 4) < beta:
         return win_now(geometry, ply + 4)
 
-    table = section_for(search.table, ply + 1)
-    _prefetch(table, children)
+    _prefetch(search.table, children)
     planned = beta - 1 if search.plain else _best_planned(geometry, mover, children, beta)
     if planned >= beta:
         return planned
-    best, untried = _best_known(table, children, beta)
+    best, untried = _best_known(search.table, children, beta)
     if best >= beta:
         return best
 
@@ -78,7 +77,7 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
         index = first_in(queue)
         child_key = lane(children.key, index)
         if shared:
-            low, high = recall(section_for(search.table, ply), own_key)
+            low, high = recall(search.table, own_key)
             if not low < beta <= high:
                 return low if low >= beta else high
             if (may_wait >> index) & 1 and is_taken(search.team, child_key):
@@ -98,7 +97,7 @@ def search_node(search: Search, mover: int, discs: int, moves: int, own_key: int
 
     if moves & (moves - 1):
         low, high = (best, UNBOUNDED) if best >= beta else (-UNBOUNDED, best)
-        remember(section_for(search.table, ply), own_key, low, high, search.nodes[0] - nodes_before)
+        remember(search.table, own_key, low, high, search.nodes[0] - nodes_before)
     return best
 
 
@@ -117,7 +116,7 @@ def children_of(geometry: Geometry, mover: int, discs: int, moves: int) -> Child
 
 
 @inline
-def _prefetch(table: Section, children: Children) -> None:
+def _prefetch(table: Table, children: Children) -> None:
     """Asks for the children's buckets now, so that they arrive while plans are tried."""
     left = children.legal
     while left:
@@ -138,7 +137,7 @@ def _best_planned(geometry: Geometry, mover: int, children: Children, beta: int)
 
 
 @inline
-def _best_known(table: Section, children: Children, beta: int) -> tuple[int, int]:
+def _best_known(table: Table, children: Children, beta: int) -> tuple[int, int]:
     """The best of the moves that the table decides, and the lanes of the others."""
     best, untried, left = -UNBOUNDED, 0, children.legal
     while left:

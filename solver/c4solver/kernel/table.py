@@ -10,9 +10,6 @@ An entry is as wide as a bitboard, 64 or 128 bits, and a bucket of them fills a 
 A key's bucket is a hash of its tag, plus the rest of the key as a number. There are more buckets than such numbers, so
 the tag and the bucket together give the whole key, and a hit is never false.
 
-Positions near the end of the game are most of those looked up, and are soon of no more use. They have a small section
-of the table to themselves, which stays in the processor's caches.
-
 An entry is written whole and says only what was proven. A race between threads can lose one, but not falsify it.
 """
 
@@ -45,23 +42,14 @@ from c4solver.kernel.words import LIMB_BITS, limbs_for
 
 UNBOUNDED = 64
 
-_LATE_EMPTY = 20  # cells
-_LATE_BYTES, _LATE_SHARE = 4 << 20, 64  # at least so many bytes, and at least this part of the table
 _WORK_BITS = 5
 _MOST_WORK = (1 << _WORK_BITS) - 1
 
 
-class Section(NamedTuple):
+class Table(NamedTuple):
     geometry: Geometry
     entries: Pointer
     buckets: int
-
-
-class Table(NamedTuple):
-    """In a table too small to divide, both sections are the whole."""
-
-    early: Section
-    late: Section
 
 
 class _Layout(NamedTuple):
@@ -101,24 +89,9 @@ def slots_per_bucket(geometry: Geometry) -> int:
     return _layout(geometry).slots
 
 
-@constant
-def _fewest_late_buckets(geometry: Geometry) -> int:
-    return max(_LATE_BYTES, smallest_table(geometry)) // CACHE_LINE
-
-
 @inline
 def table_in(geometry: Geometry, words: NDArray[np.int64]) -> Table:
-    entries, buckets = pointer_to(words), len(words) // WORDS_PER_LINE
-    late = max(_fewest_late_buckets(geometry), buckets // _LATE_SHARE)
-    if buckets < 4 * late:
-        return Table(Section(geometry, entries, buckets), Section(geometry, entries, buckets))
-    early = Section(geometry, advance(entries, late * WORDS_PER_LINE), buckets - late)
-    return Table(early, Section(geometry, entries, late))
-
-
-@inline
-def section_for(table: Table, ply: int) -> Section:
-    return table.late if table.late.geometry.cell_count - ply <= _LATE_EMPTY else table.early
+    return Table(geometry, pointer_to(words), len(words) // WORDS_PER_LINE)
 
 
 @inline
@@ -132,14 +105,14 @@ def _tag_shift(geometry: Geometry) -> int:
 
 
 @inline
-def bucket_of(section: Section, key: int) -> Pointer:
-    geometry = section.geometry
-    number = scatter(_tag(geometry, key), section.buckets)
+def bucket_of(table: Table, key: int) -> Pointer:
+    geometry = table.geometry
+    number = scatter(_tag(geometry, key), table.buckets)
     if geometry.key_bits > _tag_bits(geometry):
         number += as_int(key >> _tag_bits(geometry))
-        if number >= section.buckets:
-            number %= section.buckets
-    return advance(section.entries, number * WORDS_PER_LINE)
+        if number >= table.buckets:
+            number %= table.buckets
+    return advance(table.entries, number * WORDS_PER_LINE)
 
 
 @inline
@@ -177,14 +150,14 @@ def _find(geometry: Geometry, bucket: Pointer, key: int) -> tuple[int, int]:
 
 
 @inline
-def recall(section: Section, key: int) -> tuple[int, int]:
+def recall(table: Table, key: int) -> tuple[int, int]:
     """The lowest and highest score that the position can have, as far as the table knows."""
-    return _bounds(section.geometry, _find(section.geometry, bucket_of(section, key), key)[1])
+    return _bounds(table.geometry, _find(table.geometry, bucket_of(table, key), key)[1])
 
 
 @inline
-def remember(section: Section, key: int, low: int, high: int, nodes: int) -> None:
-    geometry, bucket, bits = section.geometry, bucket_of(section, key), _bound_bits(section.geometry)
+def remember(table: Table, key: int, low: int, high: int, nodes: int) -> None:
+    geometry, bucket, bits = table.geometry, bucket_of(table, key), _bound_bits(table.geometry)
     slot, old = _find(geometry, bucket, key)
     if not old:
         works = (load_line(bucket, key) >> (2 * bits)) & _MOST_WORK
@@ -198,10 +171,9 @@ def remember(section: Section, key: int, low: int, high: int, nodes: int) -> Non
 @inline
 def entry_at(table: Table, place: int) -> tuple[int, int, int]:
     """The key and the bounds in one of all the table's slots. The key of an unused slot is 0."""
-    geometry, late_slots = table.late.geometry, table.late.buckets * slots_per_bucket(table.late.geometry)
-    section, place = (table.late, place) if place < late_slots else (table.early, place - late_slots)
-    entry = load_words(section.entries, place, geometry.no_cells)
+    geometry = table.geometry
+    entry = load_words(table.entries, place, geometry.no_cells)
     tag = entry >> _tag_shift(geometry)
-    rest = (place // slots_per_bucket(geometry) - scatter(tag, section.buckets)) % section.buckets
+    rest = (place // slots_per_bucket(geometry) - scatter(tag, table.buckets)) % table.buckets
     low, high = _bounds(geometry, entry)
     return (tag | ((geometry.no_cells | rest) << _tag_bits(geometry))) * (tag != 0), low, high
