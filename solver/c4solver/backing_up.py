@@ -65,6 +65,12 @@ def final_values(geometry: Geometry, mover: Bitboards, discs: Bitboards, exact: 
     return values
 
 
+def cells_by_column(geometry: Geometry, cells: Bitboards) -> Bitboards:
+    """Each bitboard split into its columns, along a new last axis."""
+    columns: Bitboards = np.array([geometry.column_cells(column) for column in geometry.columns], geometry.dtype)
+    return cells[..., None] & columns
+
+
 def column_values(
     geometry: Geometry,
     mover: Bitboards,
@@ -76,10 +82,9 @@ def column_values(
 
     `values_of` is called once, with the `mover` and `discs` of all unfinished children, and may answer ABSENT.
     """
-    columns = np.array([geometry.column_cells(column) for column in geometry.columns], geometry.dtype)
     opponent = mover ^ discs
     moves = bitboard.playable(geometry, discs) * (bitboard.fours(geometry, opponent) == 0)
-    landings = moves[..., None] & columns
+    landings = cells_by_column(geometry, moves)
     next_mover, next_discs = np.broadcast_to(opponent[..., None], landings.shape), discs[..., None] | landings
     wins = bitboard.winning_moves(geometry, mover, discs)[..., None]
     ending = (landings != 0) & (((landings & wins) != 0) | (next_discs == geometry.all_cells))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c4solver import bitboard
-from c4solver.bitboard import Bitboards
+from c4solver.backing_up import cells_by_column
 from c4solver.geometry import Geometry
 
 Games: TypeAlias = NDArray[np.void]
@@ -32,12 +32,6 @@ def play_games(geometry: Geometry, plies: NDArray[np.int64], random: np.random.G
     """
     parts = np.split(plies, range(_SIDE_BY_SIDE, len(plies), _SIDE_BY_SIDE))
     return np.concatenate([_play(geometry, part, random, blunder) for part in parts])
-
-
-def cells_by_column(geometry: Geometry, cells: Bitboards) -> Bitboards:
-    """Each bitboard split into its columns, along a new last axis."""
-    columns: Bitboards = np.array([geometry.column_cells(column) for column in geometry.columns], geometry.dtype)
-    return cells[:, None] & columns
 
 
 def spell(geometry: Geometry, columns: NDArray[np.intp]) -> NDArray[np.uint8]:

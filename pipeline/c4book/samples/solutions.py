@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c4book.analysis.estimate import centre_first
-from c4book.samples.games import Games, cells_by_column, spell
+from c4book.samples.games import Games, spell
 from c4book.samples.selections import Scorer
 from c4solver import bitboard
+from c4solver.backing_up import cells_by_column
 from c4solver.geometry import Geometry
 
 

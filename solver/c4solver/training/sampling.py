@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c4solver import bitboard
+from c4solver.backing_up import cells_by_column
 from c4solver.bitboard import Bitboards
 from c4solver.engine import Engine
 from c4solver.geometry import Geometry
@@ -31,8 +32,7 @@ def safe_moves(geometry: Geometry, mover: Bitboards, discs: Bitboards) -> Bitboa
 
 def moves_of(geometry: Geometry, mover: Bitboards, discs: Bitboards) -> Bitboards:
     """For each position, the cell of each column's move, or 0 if the column is full or loses at once."""
-    columns = np.array([geometry.column_cells(column) for column in geometry.columns], geometry.dtype)
-    return np.asarray(safe_moves(geometry, mover, discs)[:, None] & columns)
+    return cells_by_column(geometry, safe_moves(geometry, mover, discs))
 
 
 def empty_cells(geometry: Geometry, discs: Bitboards) -> NDArray[np.int64]:
