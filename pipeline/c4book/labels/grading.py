@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from c4book.analysis.batch import ScoreArrays
 from c4book.datafiles.columns import chosen_columns, no_such_column
 from c4book.datafiles.rows import ReadOptions, RowBatch, cells
-from c4book.labels.counting import CountingEvidence
+from c4book.labels.counting import CountingEvidence, own_counts
 from c4book.labels.positions import printable
 from c4book.labels.totals import Labelled, Rate, stages
 from c4solver import InputError, Outcome
@@ -35,29 +35,41 @@ class MoveColumn:
         if len(found := chosen_columns(first.names, name)) != 1:
             raise no_such_column(first.names, name, options.geometry)
         self._place, self._name, self._geometry = found[0], printable(first.names[found[0]]), options.geometry
-        self._counting = CountingEvidence() if base is None and not first.shape.episodes else None
-        self._base = int(not (options.zero_based or first.shape.episodes)) if base is None else base
-        log.info('Reading the move from column "%s", counted from %d.', self._name, self._base)
+        self._as_positions = base is None and not first.shape.episodes
+        self._counting = CountingEvidence()
+        if base is None:
+            base = 0 if options.zero_based or first.shape.episodes else 1
+        self._base = base
+        count = "as each row says" if self._as_positions and own_counts(first) else f"from {base}"
+        log.info('Reading the move from column "%s", counted %s.', self._name, count)
 
     def read(self, rows: RowBatch, faults: dict[int, str]) -> NDArray[np.int64]:
         """Each row's column, from 1, or 0 if it has none. Adds to `faults` the rows that have something else."""
         texts = [str(move).strip() for move in cells(rows.columns[self._place])]
         readings = np.array([_readings(text, self._geometry) for text in texts], np.int64).reshape(-1, 2)
         readings[list(rows.faults)] = _NO_MOVE
-        own, other = readings[:, self._base], readings[:, 1 - self._base]
-        if self._counting:
-            contradicting = np.flatnonzero((own == _NO_COLUMN) & (other > 0)).tolist()
-            first = [f"has {texts[index]:.20} in {rows.where(index)}" for index in contradicting[:1]]
-            self._counting.weigh(
-                int(np.count_nonzero((own > 0) & (other == _NO_COLUMN))),
-                len(contradicting),
-                f'the move column "{self._name}" {"".join(first)}',
-                f"if that column counts from {1 - self._base}, add --move-base {1 - self._base}",
-            )
-        columns = f"from {self._base} to {self._base + self._geometry.width - 1}"
-        for index in np.flatnonzero(own == _NO_COLUMN).tolist():
+        stated = own_counts(rows) if self._as_positions else {}
+        bases = np.full(len(texts), self._base)
+        bases[list(stated)] = [0 if zero_based else 1 for zero_based in stated.values()]
+        played = readings[np.arange(len(texts)), bases]
+        if self._as_positions:
+            readings[list(stated)] = _NO_MOVE  # They are no evidence about the other rows.
+            self._check_counting(rows, texts, readings)
+        for index in np.flatnonzero(played == _NO_COLUMN).tolist():
+            columns = f"from {bases[index]} to {bases[index] + self._geometry.width - 1}"
             faults.setdefault(index, f'the move "{texts[index]:.20}" is not a column {columns}')
-        return np.maximum(own, _NO_MOVE)
+        return np.maximum(played, _NO_MOVE)
+
+    def _check_counting(self, rows: RowBatch, texts: list[str], readings: NDArray[np.int64]) -> None:
+        own, other = readings[:, self._base], readings[:, 1 - self._base]
+        contradicting = np.flatnonzero((own == _NO_COLUMN) & (other > 0)).tolist()
+        first = [f"has {texts[index]:.20} in {rows.where(index)}" for index in contradicting[:1]]
+        self._counting.weigh(
+            int(np.count_nonzero((own > 0) & (other == _NO_COLUMN))),
+            len(contradicting),
+            f'the move column "{self._name}" {"".join(first)}',
+            f"if that column counts from {1 - self._base}, add --move-base {1 - self._base}",
+        )
 
 
 @dataclass

@@ -9,10 +9,10 @@ import numpy as np
 
 from c4book.datafiles.columns import cell_names, describe_columns
 from c4book.datafiles.rows import ReadOptions, RowBatch, cells
-from c4book.labels.counting import CountingEvidence
+from c4book.labels.counting import CountingEvidence, own_counts
 from c4solver import Colour, IllegalMoveError, InputError, Notation, Remedy, ZeroBasedError, read_position
-from c4solver.notation import CONTEXT_KEYS, POSITION_KEYS, PositionArrays, read_many
-from c4solver.notation.rules import RULE_KEYS, SIZE, bare_name
+from c4solver.notation import CONTEXT_KEYS, MEANING_KEYS, POSITION_KEYS, PositionArrays, read_many
+from c4solver.notation.rules import SIZE, bare_name
 
 _ROUNDED = re.compile(r"[1-9]{15}0+")
 
@@ -30,15 +30,17 @@ class RowPositions:
 
     def read(self, rows: RowBatch, faults: dict[int, str]) -> PositionArrays:
         """Adds to `faults` the rows that have no position."""
-        written = self._written(rows, faults)
+        stated = own_counts(rows)
+        written = self._written(rows, stated, faults)
         found = read_many(written, **self._keywords())
         for index, error in found.faults.items():
             faults.setdefault(index, _reason(error))
         sound = np.ones(len(written), np.bool_)
         sound[list(faults)] = False
         if not self._introduced and sound.any():
-            self._introduce(rows, int(sound.argmax()), written)
-        self._check_counting(rows, found, faults)
+            first = int(sound.argmax())
+            self._introduce(rows, first, written[first], stated.get(first, self._options.zero_based))
+        self._check_counting(rows, found, stated)
         return found
 
     def _keywords(self) -> dict[str, Any]:
@@ -50,7 +52,7 @@ class RowPositions:
             "board": options.geometry,
         }
 
-    def _written(self, rows: RowBatch, faults: dict[int, str]) -> list[Any]:
+    def _written(self, rows: RowBatch, stated: dict[int, bool], faults: dict[int, str]) -> list[Any]:
         columns = [cells(rows.columns[index]) for index in rows.shape.position]
         written: list[Any] = list(columns[0]) if len(columns) == 1 else list(map(list, zip(*columns, strict=True)))
         if "" in written and not self._saw_empty and (index := written.index("")) not in faults:
@@ -60,8 +62,8 @@ class RowPositions:
             for index, position in enumerate(written):
                 if position is None:
                     faults.setdefault(index, "the position is missing")
-                elif type(position) is int and not self._options.zero_based:  # No leading 0 can have been lost.
-                    written[index] = str(position)
+                elif type(position) is int and not stated.get(index, self._options.zero_based):
+                    written[index] = str(position)  # No leading 0 can have been lost.
         context = _context(rows)
         return self._as_records(rows, written, context) if context else written
 
@@ -72,7 +74,7 @@ class RowPositions:
         for key, values in context.items():
             for record, value in zip(records, values, strict=True):
                 record[key] = value
-        if not RULE_KEYS.isdisjoint(map(bare_name, context)) or "board" in context:
+        if not MEANING_KEYS.isdisjoint(map(bare_name, context)) or "board" in context:
             return records
         # Moves settle the turn, and are read far faster on their own.
         size = self._options.geometry.cell_count
@@ -81,28 +83,31 @@ class RowPositions:
             for position, record in zip(written, records, strict=True)
         ]
 
-    def _introduce(self, rows: RowBatch, index: int, written: list[Any]) -> None:
+    def _introduce(self, rows: RowBatch, index: int, written: Any, zero_based: bool) -> None:
         unsaid: dict[str, Any] = self._keywords() | {"to_move": None}
-        alone = read_many([written[index]], **unsaid)  # --to-move is only for the rows that leave the turn open.
-        setup = read_position(written[index], **self._keywords() if alone.faults or alone.turn_assumed[0] else unsaid)
+        alone = read_many([written], **unsaid)  # --to-move is only for the rows that leave the turn open.
+        setup = read_position(written, **(self._keywords() if alone.faults or alone.turn_assumed[0] else unsaid))
         columns = f'column{"s" * (len(rows.shape.position) > 1)} "{describe_columns(rows.names, rows.shape.position)}"'
         context = "".join(f', with "{name}"' for name in _context(rows))
         notation = setup.notation.description if setup.notation else "positions"
-        count = f", counted from {int(not self._options.zero_based)}" if setup.played is not None else ""
+        count = f", counted from {0 if zero_based else 1}" if setup.played is not None else ""
         log.info("Reading %s%s as %s%s.", printable(columns), context, notation, count)
         board = "\n".join(f"  {' '.join(row)}" for row in setup.position.rows(setup.first))
         log.info("In %s, %s is to move (Red is x):\n%s", rows.where(index), setup.to_move.title(), board)
         self._introduced = True
 
-    def _check_counting(self, rows: RowBatch, found: PositionArrays, faults: dict[int, str]) -> None:
-        geometry = self._options.geometry
+    def _check_counting(self, rows: RowBatch, found: PositionArrays, stated: dict[int, bool]) -> None:
+        """Rows that state their own count are no evidence about the others."""
+        geometry, passed_over = self._options.geometry, stated.keys() | rows.faults.keys()
         zeros = [
             index
             for index, error in found.faults.items()
-            if isinstance(error, ZeroBasedError) and not _ROUNDED.fullmatch(error.moves) and index not in rows.faults
+            if isinstance(error, ZeroBasedError) and not _ROUNDED.fullmatch(error.moves) and index not in passed_over
         ]
+        uses_last_column = (found.discs & geometry.column_cells(geometry.width)) != 0
+        uses_last_column[list(stated)] = False
         self._counting.weigh(
-            int(np.count_nonzero(found.discs & geometry.column_cells(geometry.width))),
+            int(uses_last_column.sum()),
             len(zeros),
             f"the moves in {rows.where(min(zeros))} have a column 0" if zeros else "",
             "if all rows count from 0, add --zero-based, and --move-base 1 if a move column does not",

@@ -335,3 +335,24 @@ def test_the_turn_is_read_from_a_column_with_spaces_in_its_name(label):
     level = "".join(Position.from_moves("4453").rows()).translate(str.maketrans("xo", "ox"))
     rows, totals = label("in.csv", f"board,To Move\n{level},O\n", book=True)
     assert (columns_of(rows[0]), totals.turns_assumed) == ([-5, -5, -2, -3, -4, -2, -2], 0)
+
+
+@pytest.mark.parametrize("zero_based", [False, True])
+def test_a_row_that_says_how_it_counts_is_read_so(label, zero_based):
+    unsaid = "3342,2" if zero_based else "4453,3"
+    content = f"moves,action,Zero Based\n3342,2,true\n4453,3,false\n{unsaid},\n0,6,yes\n4453,3,perhaps\n"
+    rows, totals = label("in.csv", content, book=True, move_column="action", zero_based=zero_based)
+    assert [columns_of(row) for row in rows[:3]] == [[-5, -5, -2, -3, -4, -2, -2]] * 3
+    assert [row["c4_move_is_best"] for row in rows] == [True, True, True, False, None]
+    assert (totals.bad_rows, totals.first_fault) == (1, 'line 6: "zero_based" is "perhaps": write true or false')
+
+
+def test_a_number_that_counts_from_zero_may_have_lost_a_move(label):
+    rows, _ = label("in.jsonl", '{"moves": 33, "zero_based": true}\n{"moves": 44}\n', book=True)
+    assert [row["c4_score"] for row in rows] == [None, 1]
+
+
+def test_a_rows_notation_and_further_moves_are_obeyed(label):
+    bottom_first = "/".join(reversed(Position.from_moves(B).rows()))
+    rows, _ = label("in.csv", f"position,then,notation\n{A[:-2]},{A[-2:]},\n{bottom_first},,bottom-first\n")
+    assert [row["c4_score"] for row in rows] == SCORES[:2]

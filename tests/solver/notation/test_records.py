@@ -175,3 +175,21 @@ def test_planes_alone_do_not_say_who_observes():
     for unclear in (planes, {"observation": planes}):
         with pytest.raises(NotationError, match="action_mask"):
             read_position(unclear)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"moves": "44", "then": [5, 3]},
+        {"moves": "33", "then": np.array([4, 2]), "zero_based": np.True_},
+        {"moves": "4453", "then": float("nan"), "zero_based": "", "notation": ""},
+    ],
+)
+def test_fields_that_change_the_meaning_are_obeyed_in_any_form(record):
+    assert read_position(record).played == "4453"
+
+
+@pytest.mark.parametrize("field", [{"zero_based": "perhaps"}, {"then": 53}, {"notation": ["grid", "moves"]}])
+def test_such_a_field_that_cannot_be_read_is_refused(field):
+    with pytest.raises(NotationError, match=next(iter(field))):
+        read_position({"moves": "44", **field})

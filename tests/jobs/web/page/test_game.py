@@ -204,8 +204,9 @@ def test_a_game_that_yellow_began_keeps_its_colours(visit):
         ("?to_move=yellow&then=44", grid_of("44", Colour.YELLOW), "Yellow to move"),
         (f"?pos={grid_of('45')}&to_move=yellow&then=4", grid_of("544", Colour.YELLOW), "Red to move"),
         (f"?pos={grid_of('112').rstrip('.')}", grid_of("112"), "Yellow to move"),
+        ("?pos=334&zero_based=true", grid_of("445"), "Yellow to move"),
     ],
-    ids=["moves", "letters", "to move", "yellow began", "painted", "trimmed"],
+    ids=["moves", "letters", "to move", "yellow began", "painted", "trimmed", "from zero"],
 )
 def test_addresses_in_other_forms_open(visit, query, grid, headline):
     page = visit(query)

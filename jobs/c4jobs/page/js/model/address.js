@@ -38,9 +38,11 @@ export async function stateOf(query, readElsewhere) {
     throw new Refusal(`This service has no ${board} board. It offers ${sizes}.`);
   }
   const [pos, then, rest, toMove] = ["pos", "then", "rest", "to_move"].map((name) => query.get(name) ?? "");
+  const reading = { zero_based: query.get("zero_based"), notation: query.get("notation") };
+  const isPlain = !reading.zero_based && !reading.notation;
   const line =
-    plainLine(board, { pos, toMove, first: query.get("first"), then: then + rest }) ??
-    (await readElsewhere({ board, pos, then: then + rest, to_move: toMove }));
+    (isPlain && plainLine(board, { pos, toMove, first: query.get("first"), then: then + rest })) ||
+    (await readElsewhere({ board, pos, then: then + rest, to_move: toMove, ...reading }));
   const [played, sides] = ["game", "line"].map((name) => query.getAll(name).map((text) => readLine(board, text)));
   const lines = [...new Map([...played, line, ...sides].map((own) => [keyOf(own), own])).values()];
   const on = lines.findIndex((own) => keyOf(own) === keyOf(line));
