@@ -19,6 +19,7 @@ Step = TypeVar("Step")
 _SYMBOLS = {Colour.RED: "x", Colour.YELLOW: "o"}
 _INK = {"x": "red", "o": "yellow"}
 _PITCH = 4
+_FULL = "n/a"  # no wider than a score
 _CLEAR_LINE = "\r\x1b[K"
 
 
@@ -94,7 +95,7 @@ def _paragraphs(*paragraphs: list[str]) -> str:
 
 
 def _labels(analysis: Analysis) -> str:
-    return "".join(f"{column.label if column else 'full':>{_PITCH - 1}} "[:_PITCH] for column in analysis.columns)
+    return "".join(f"{column.label if column else _FULL:>{_PITCH - 1}} " for column in analysis.columns)
 
 
 def _board(analysis: Analysis) -> list[str]:

@@ -27,4 +27,4 @@ Memory = Annotated[
 ]
 NoBook = Annotated[bool, typer.Option("--no-book", help="Read no book: prove everything by search.")]
 Wdl = Annotated[bool, typer.Option("--wdl", "-w", help="Prove only win, draw or loss, which is faster.")]
-ZeroBased = Annotated[bool, typer.Option("--zero-based", help="Read digits in the input as columns 0-6.")]
+ZeroBased = Annotated[bool, typer.Option("--zero-based", help="Count the columns in the input from 0.")]

@@ -160,3 +160,10 @@ def test_pipe_answers_each_line_before_it_gets_the_next(book):
         assert re.fullmatch(rf"{ROOT} {proven_book().probe(ROOT).score} 0 \d+\n", process.stdout.readline())
         process.stdin.write("8\n")
         assert process.stdout.readline() == "\n"
+
+
+def test_each_score_stands_apart_even_beside_full_columns(solver):
+    analysis = Analyst(solver=solver).analyze("444444333333", stop=Stop(0))
+    labels = [column.label if column else "n/a" for column in analysis.columns]
+    assert analysis_text(analysis).splitlines()[0].split() == labels
+    assert labels.count("n/a") == 2

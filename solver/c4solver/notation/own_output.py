@@ -8,7 +8,7 @@ from c4solver.colours import Colour
 from c4solver.errors import NotationError, quoted
 
 _ADDRESS = re.compile(r"(?:https?://[^\s?]++|[\w.:/]*+(?=\?\w+=))\?([^\s#]*+)\S*")
-_SCORES = re.compile(r"(?:(?:[+-]\d++|0|[+-]?\?|[<>]=0|full) *+)++\r?\n(?=[\sxo]*+\.[\s.xo]*+1 +2 +3)")
+_SCORES = re.compile(r"(?:(?:[+-]\d++|0|[+-]?\?|[<>]=0|n/a) *+)++\r?\n(?=[\sxo]*+\.[\s.xo]*+1 +2 +3)")
 _VERDICT = re.compile(r"\n *(?:(Red|Yellow) (?:\([xo]\) to move(?: after (\w+))?|(has won))\.|The board is full:)")
 
 
