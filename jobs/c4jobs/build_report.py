@@ -1,16 +1,21 @@
-"""What `build`, `compact`, `plan` and `status` print."""
+"""What `build`, `compact`, `plan` and `status` print, and what `prove` prints alike."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from c4jobs.progress import format_duration
+from c4jobs.progress import format_duration, format_rate
 from c4solver.geometry import STANDARD
+from c4solver.plurals import counted
 from c4solver.sizes import format_size
 
 if TYPE_CHECKING:
     from c4book.builds.compaction import Built
     from c4book.builds.identity import Identity
+    from c4book.builds.manifest import Run
     from c4book.builds.planning import Forecast
+    from c4book.builds.status import Status
 
 
 def title(identity: "Identity") -> str:
@@ -36,6 +41,46 @@ def print_built(built: "Built") -> None:
     print(f"Parquet: {built.folder.rstrip('/')}/positions")
 
 
+def print_status(found: "Status") -> None:
+    if found.stage is None:
+        state = "finished"
+    elif found.running:
+        state = f'running, in the stage "{found.stage}"'
+    else:
+        state = f'stopped in the stage "{found.stage}". Run the same `c4book build` to resume'
+    print(f"{title(found.identity)}: {state}.\n")
+    if found.plies:
+        print(
+            table_by_ply(["stored", "positions"], ((ply, *counts) for ply, counts in found.plies.items())), end="\n\n"
+        )
+    if found.stage == "prove":
+        stored, total = found.plies[found.identity.depth]
+        print(f"Proved:  {stored / max(total, 1):.1%} of ply {found.identity.depth}")
+    if found.rate and found.seconds_left is not None:
+        print(f"Rate:    {format_rate(found.rate)}, at which {format_duration(found.seconds_left)} are left")
+    if found.stage and found.idle_seconds is not None:
+        print(f"Newest:  a shard written {format_duration(found.idle_seconds)} ago")
+    print(f"Time:    {time_spent(found.runs)}")
+
+
+def time_spent(runs: "list[Run]") -> str:
+    seconds, search = sum(run.seconds for run in runs), sum(run.search_seconds for run in runs)
+    return (
+        f"{format_duration(seconds)} in {counted(len(runs), 'run')}, "
+        f"with {format_duration(search)} of search in all threads"
+    )
+
+
+@contextmanager
+def saying_that_it_resumes() -> Iterator[None]:
+    """For Ctrl-C in a build or a proof."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Stopped. What is proven is kept: run the same command to resume.", file=sys.stderr)
+        raise
+
+
 def print_forecast(forecast: "Forecast") -> None:
     print(f"{title(forecast.identity)}. Positions are unfinished games; mirror images count once.\n")
     rows = ((ply, census.positions, census.boards) for ply, census in forecast.plies.items())
@@ -58,5 +103,5 @@ def _time_needed(forecast: "Forecast") -> str:
     hours, threads = forecast.core_seconds / 3600, forecast.threads
     return (
         f"{'more than' if forecast.unfinished else 'about'} {hours:,.{3 if hours < 1 else 1}f} core-hours, "
-        f"or {format_duration(forecast.core_seconds / threads)} on {threads} core{'s' * (threads > 1)}"
+        f"or {format_duration(forecast.core_seconds / threads)} on {counted(threads, 'core')}"
     )

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from c4solver.plurals import counted
+
 if TYPE_CHECKING:
     from c4book.certificates.making import WrittenStrategy
 
@@ -18,9 +20,7 @@ Certificate = Annotated[
 
 
 def certificate_text(folder: Path, strategies: "list[WrittenStrategy]") -> str:
-    rows = [
-        f"{own.claim}: {folder / own.claim.file_name}, {own.lines:,} line{'s' * (own.lines != 1)}" for own in strategies
-    ]
+    rows = [f"{own.claim}: {folder / own.claim.file_name}, {counted(own.lines, 'line')}" for own in strategies]
     return "\n".join(
         [*rows, f"To check {'it' if len(rows) == 1 else 'them'}: python3 {shlex.quote(str(folder / 'check.py'))}"]
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from c4book.labels.totals import Labelled, Rate, stages
+from c4solver.plurals import counted
 
 _POSITIONS = {"win": "won positions", "draw": "drawn positions", "loss": "lost positions"}
 
@@ -37,4 +38,4 @@ def agent_record(done: Labelled, exact: bool) -> Iterator[str]:
 
 
 def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"
+    return counted(count, "row")

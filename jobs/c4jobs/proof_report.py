@@ -3,8 +3,9 @@
 from c4book.analysis.words import in_words, label
 from c4book.proving.published import SOURCE
 from c4book.proving.summary import ProofSummary, Work
-from c4jobs.progress import format_duration
+from c4jobs.build_report import time_spent
 from c4solver import Bounds, Colour, Setup
+from c4solver.plurals import counted
 
 
 def proof_text(proof: ProofSummary, mover: Colour | None = None) -> str:
@@ -19,9 +20,8 @@ def proof_text(proof: ProofSummary, mover: Colour | None = None) -> str:
         "Move": proof.column and f"column {proof.column}",
         "Columns": "  ".join(f"{column}: {label(own)}" for column, own in enumerate(proof.columns, 1) if own),
         **(_work(proof.work, name) if proof.work else {"Published": _comparison(proof, mover)}),
-        "Search": f"{_count(proof.nodes, 'node')} in {_count(proof.parts, 'part')}",
-        "Time": f"{format_duration(proof.seconds)} in {_count(len(proof.runs), 'run')}, "
-        f"with {format_duration(proof.search_seconds)} of search in all threads",
+        "Search": f"{counted(proof.nodes, 'node')} in {counted(proof.parts, 'part')}",
+        "Time": time_spent(proof.runs),
         "Folder": proof.folder,
     }
     heading = f"The {goal} of {proof.subject}, with {name} to move, is {state}.\n"
@@ -48,7 +48,3 @@ def _work(work: Work, mover: str) -> dict[str, str]:
         "Settled": f"roughly {work.share:.1%} of whether {mover} {question}",
         "At work": " ".join(f"{step.column} ({step.settled}/{step.moves})" for step in work.line),
     }
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

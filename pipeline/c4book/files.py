@@ -10,7 +10,7 @@ from pathlib import Path
 
 from c4solver import C4Error, InputError
 
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class OutputError(InputError):
@@ -57,7 +57,7 @@ def naming_a_full_disk(path: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno not in _NO_ROOM or isinstance(error, DiskFullError):
+        if error.errno not in NO_ROOM or isinstance(error, DiskFullError):
             raise
         cause = os.strerror(error.errno)
         full = DiskFullError(f"cannot write {path}: {cause}. Free some space there, or write to another disk")

@@ -10,7 +10,7 @@ _PITCH = 32
 
 def rows(geometry: Geometry, red: int, yellow: int) -> list[str]:
     """The board as rows of symbols, top row first."""
-    return ["".join(["x" if red & bit else "o" if yellow & bit else "." for bit in row]) for row in _cells(geometry)]
+    return ["".join(["x" if red & bit else "o" if yellow & bit else "." for bit in row]) for row in cell_rows(geometry)]
 
 
 def svg(board: list[str]) -> str:
@@ -38,5 +38,6 @@ def board_shapes(board: list[str]) -> str:
 
 
 @cache
-def _cells(geometry: Geometry) -> list[list[int]]:
+def cell_rows(geometry: Geometry) -> list[list[int]]:
+    """Each cell as a bitboard, laid out as in a picture."""
     return [[geometry.cell(column, row) for column in geometry.columns] for row in reversed(geometry.rows)]

@@ -5,6 +5,7 @@ from c4solver.bitboard import Bits
 from c4solver.colours import Colour
 from c4solver.errors import ImpossibleBoardError, Remedy
 from c4solver.geometry import STANDARD, Geometry
+from c4solver.plurals import counted
 
 # The ways to take discs off grow exponentially with the board. Past the standard size, this is under a second's work.
 _MOST_DEAD_ENDS = 30_000
@@ -40,7 +41,7 @@ def check(geometry: Geometry, red: int, yellow: int, to_move: Colour | None) -> 
     mover = Colour.YELLOW if lead > 0 else Colour.RED if lead < 0 else to_move or Colour.RED
     if abs(lead) > 1 or to_move is mover.other:
         ahead, excess = mover.other.title(), abs(lead) - 1
-        too_many = f"{ahead} has {excess} disc{'s' * (excess > 1)} too many"
+        too_many = f"{ahead} has {counted(excess, 'disc')} too many"
         fault = too_many if excess else f"it cannot be {ahead}'s turn, with one disc more"
         raise impossible(f"{fault}: Red has {red.bit_count()} and Yellow {yellow.bit_count()}")
 

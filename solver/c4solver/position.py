@@ -92,6 +92,10 @@ class Position:
             [] if self.won else [column for column in geometry.columns if bitboard.drop(geometry, self.discs, column)]
         )
 
+    def discs_in(self, column: int) -> int:
+        """How many discs a column holds."""
+        return (self.discs & self.geometry.column_cells(column)).bit_count()
+
     def play(self, column: int) -> "Position":
         """The position after the mover drops a disc into a column. Columns count from 1."""
         geometry = self.geometry

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from c4solver.choices import choice_named
 from c4solver.colours import Colour
-from c4solver.errors import NotationError, quoted
+from c4solver.errors import NotationError
 from c4solver.position import Position
 
 
@@ -18,10 +19,7 @@ class Notation(StrEnum):
 
     @classmethod
     def named(cls, name: str) -> "Notation":
-        try:
-            return cls(str(name).strip().lower().replace("_", "-"))
-        except ValueError:
-            raise NotationError(f"{quoted(str(name))} is not a notation: choose from {', '.join(cls)}") from None
+        return choice_named(cls, name, "notation", NotationError)
 
     @property
     def description(self) -> str:

@@ -86,11 +86,13 @@ class Solver:
         self.warm_up(board)
         finder_for(self._geometry_of(board))
 
-    def loading_notice(self, board: BoardChoice = None) -> str | None:
-        """What `warm_up` will log if it has to compile; None if it will be quick."""
-        from c4solver.engine import loading_notice
+    def is_compiled(self, board: BoardChoice = None) -> bool:
+        """Whether `warm_up_plans` would find all in the cache, and so be quick."""
+        from c4solver.kernel.narrowing import narrow
+        from c4solver.kernel.plan_finder import write_plan
 
-        return loading_notice(self._geometry_of(board))
+        geometry = self._geometry_of(board)
+        return narrow.is_compiled(geometry) and write_plan.is_compiled(geometry)
 
     def clear(self) -> None:
         """Empties the tables."""

@@ -1,10 +1,9 @@
-import sys
 from typing import Annotated
 
 import typer
 
 from c4jobs.build_options import Config, Depth, Exact, From, Root
-from c4jobs.build_report import print_built
+from c4jobs.build_report import print_built, saying_that_it_resumes
 from c4jobs.options import Address, Board, Cpus, Memory
 from c4jobs.progress import format_duration, progress_display
 
@@ -48,12 +47,8 @@ def build(
         memory=memory,
         address=address,
     )
-    try:
-        with progress_display() as progress:
-            built = c4book.build(**settings.model_dump(), progress=progress)
-    except KeyboardInterrupt:
-        print("Stopped. What is proven is kept: run the same command to resume.", file=sys.stderr)
-        raise
+    with saying_that_it_resumes(), progress_display() as progress:
+        built = c4book.build(**settings.model_dump(), progress=progress)
     print_built(built)
     run = built.runs[-1]
     print(

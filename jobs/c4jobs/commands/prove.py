@@ -1,10 +1,10 @@
 import json
-import sys
 from typing import Annotated
 
 import typer
 
 from c4jobs.analysis_options import COUNTS_FROM_ONE, NotationName, ToMove, given_position
+from c4jobs.build_report import saying_that_it_resumes
 from c4jobs.options import Address, Board, Cpus, Json, Memory, ZeroBased
 from c4jobs.progress import progress_display
 from c4solver import C4Error, Geometry
@@ -42,14 +42,8 @@ def prove(
     geometry = Geometry.of(board)
     # Without a position there is no waiting for standard input: a long job is often started with that left open.
     setup = given_position(position or [""], geometry, zero_based, to_move, notation)
-    try:
-        with progress_display("nodes") as progress:
-            proof = c4book.prove(
-                setup, exact=exact, out=out, cpus=cpus, memory=memory, address=address, progress=progress
-            )
-    except KeyboardInterrupt:
-        print("Stopped. What is proven is kept: run the same command to resume.", file=sys.stderr)
-        raise
+    with saying_that_it_resumes(), progress_display("nodes") as progress:
+        proof = c4book.prove(setup, exact=exact, out=out, cpus=cpus, memory=memory, address=address, progress=progress)
     print(json.dumps(proof.as_json()) if as_json else proof_text(proof, setup.to_move))
     if zero_based and not as_json:
         print(f"\n{COUNTS_FROM_ONE}")

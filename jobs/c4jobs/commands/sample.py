@@ -8,6 +8,7 @@ from c4jobs.analysis_options import chosen_book
 from c4jobs.options import Address, Board, BookFile, Cpus, Force, Memory, NoBook, Wdl
 from c4jobs.progress import progress_display
 from c4jobs.table_options import Prefix
+from c4solver.plurals import counted
 
 Plies = Annotated[
     str | None,
@@ -74,7 +75,7 @@ def sample(
         )
     outcomes = "{win:,} won, {draw:,} drawn and {loss:,} lost".format_map(done.outcomes)
     print(
-        f"Wrote {done.rows:,} position{'s' * (done.rows != 1)} to {output}: {outcomes} for the side to move.",
+        f"Wrote {counted(done.rows, 'position')} to {output}: {outcomes} for the side to move.",
         f"Plies: {spell_plies(list(done.plies))}. Seed: {done.seed}.",
         sep="\n",
         file=sys.stderr,

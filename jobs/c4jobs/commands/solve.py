@@ -61,7 +61,7 @@ def solve(
             with progress_display("lines") as progress:
                 written = certify(setup, certificate, force=force, cpus=cpus, memory=memory, progress=progress)
         # A reason needs the search loaded, which takes far longer than an answer from the book.
-        searches = not all(bounds.settled(exact) for bounds in analyst.lookup(setup.position).columns if bounds)
+        searches = not analyst.lookup(setup.position).settled(exact)
         explains = why or searches or picture is not None
         analyses = analyst.analyses(setup, exact=exact, line=line, why=explains, stop=stop_after(time))
         analysis = last_of(analyses, analysis_so_far)

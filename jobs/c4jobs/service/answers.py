@@ -120,10 +120,6 @@ class Health:
     capacity: int
 
 
-def settled(columns: list[Bounds | None], exact: bool = True) -> bool:
-    return all(bounds.settled(exact) for bounds in columns if bounds)
-
-
 @cache
 def _column_score(column: int, bounds: Bounds) -> ColumnScore:
     return ColumnScore(column, bounds.outcome, bounds.score, *bounds)

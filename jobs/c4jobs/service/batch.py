@@ -1,7 +1,7 @@
 """Scores many positions for one request, without holding up the requests around it."""
 
 from c4book.analysis import Analyst
-from c4jobs.service.answers import BareScores, settled
+from c4jobs.service.answers import BareScores
 from c4jobs.service.batch_body import BatchBody
 from c4jobs.service.problems import Problem
 from c4jobs.service.turns import in_turns
@@ -26,7 +26,7 @@ class BatchScorer:
                 continue
             known = self._analyst.lookup(position)
             self._entries.append(BareScores.of(known).json())
-            if not settled(known.columns, self._exact):
+            if not known.settled(self._exact):
                 self.unsettled[index] = position
 
     def search(self, stop: Stop) -> None:

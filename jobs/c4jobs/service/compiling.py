@@ -44,9 +44,7 @@ class OnDemandSolver(Solver):
         self._compiler, self.ready = compiler, False
 
     def warm_up(self, board: BoardChoice = None) -> None:
-        from c4solver.kernel.plan_finder import write_plan
-
-        if self.loading_notice() or not write_plan.is_compiled(self.geometry):
+        if not self.is_compiled():
             self._compiler.compile(self.geometry)
         if not self._compiler.closed:
             self.load()

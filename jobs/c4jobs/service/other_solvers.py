@@ -4,7 +4,6 @@ from fastapi import FastAPI, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from c4book.analysis.report import rank
-from c4jobs.service.answers import settled
 from c4jobs.service.boards import OfferedBoards
 from c4jobs.service.pool import SearchPool
 from c4jobs.service.questions import ReadingQuestion
@@ -58,9 +57,9 @@ def add_routes(app: FastAPI, boards: OfferedBoards, pool: SearchPool) -> None:
         position = asked.read(written, analyst.geometry).position
         if position.finished:
             raise GameOverError("the game is over, so no column has a score")
-        columns = analyst.lookup(position).columns
-        if not settled(columns):
-            columns = await pool.run(request, lambda stop: analyst.columns(position, stop=stop))
-        if not settled(columns):
+        known = analyst.lookup(position)
+        if not known.settled():
+            known = await pool.run(request, lambda stop: analyst.scores(position, stop=stop))
+        if not known.settled():
             raise SearchStoppedError("the exact scores were not proven in time: ask again, or /api/analysis for bounds")
-        return columns
+        return known.columns

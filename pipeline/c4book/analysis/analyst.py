@@ -46,6 +46,10 @@ class Lookup(NamedTuple):
         legal = {column: bounds for column, bounds in enumerate(self.columns, 1) if bounds}
         return unbeaten(legal) if exact else keeping_outcome(legal, self.value)
 
+    def settled(self, exact: bool = True) -> bool:
+        """Whether every column's score is proven or, if not `exact`, its outcome."""
+        return all(bounds.settled(exact) for bounds in self.columns if bounds)
+
 
 class Analyst:
     """A book and a solver for one board. Any number of threads may share one. Positions may be in any notation."""

@@ -7,6 +7,7 @@ from typing import Self
 
 from c4book.analysis.estimate import estimate, is_forced
 from c4solver import InputError, Position, SearchStoppedError, Stop
+from c4solver.choices import choice_named
 
 
 class LevelError(InputError):
@@ -21,10 +22,7 @@ class Level(StrEnum):
 
     @classmethod
     def named(cls, name: str) -> "Level":
-        try:
-            return cls(name.strip().lower())
-        except ValueError:
-            raise LevelError(f'"{name}" is not a level: choose from {", ".join(cls)}') from None
+        return choice_named(cls, name, "level", LevelError)
 
 
 class ChosenColumn(int):

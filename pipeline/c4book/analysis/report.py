@@ -114,7 +114,7 @@ class Reporter:
         if bounds is None:
             return None
         position = self.setup.position
-        row = (position.discs & position.geometry.column_cells(column)).bit_count() + 1
+        row = position.discs_in(column) + 1
         return Column(*_value(bounds), column, row, in_words(bounds, position, self.setup.to_move), guess)
 
     def _verdict(self, value: Bounds) -> str:

@@ -26,7 +26,7 @@ class ShapeList(NamedTuple):
 
 def floors_of(root: Position) -> list[int]:
     """How many discs each column holds."""
-    return [(root.discs & root.geometry.column_cells(column)).bit_count() for column in root.geometry.columns]
+    return [root.discs_in(column) for column in root.geometry.columns]
 
 
 def room_of(root: Position) -> list[int]:

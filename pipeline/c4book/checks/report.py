@@ -6,7 +6,7 @@ from typing import NamedTuple
 from c4solver import Position
 from c4solver.bitboard import Bitboards
 from c4solver.geometry import Geometry
-from c4solver.keys import BadKeyError, checked_keys
+from c4solver.keys import BadKeyError
 
 
 class Finding(NamedTuple):
@@ -52,8 +52,7 @@ class Faults:
 
     def _name(self, key: int) -> str:
         try:
-            checked_keys([key], self._geometry)
+            moves = Position.from_key(key, self._geometry).move_order()
         except BadKeyError:
-            return f"key {key}"
-        moves = Position.from_key(key, self._geometry).move_order()
+            moves = None
         return f"key {key}" if moves is None else f'"{moves}"'

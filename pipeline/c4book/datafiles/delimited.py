@@ -11,6 +11,7 @@ from c4book.datafiles.columns import refuse_too_wide
 from c4book.datafiles.kinds import FileKind
 from c4book.datafiles.rows import DataFileError, ReadOptions, RowBatch, TableShape, in_batches
 from c4book.datafiles.text_layout import TextLayout, find_layout, split_scores
+from c4solver.plurals import counted
 
 NumberedRow: TypeAlias = tuple[int, list[str], str | None]
 """The line on which a row begins, its cells (none if it is blank), and what is wrong with it."""
@@ -59,7 +60,7 @@ def _table_rows(lines: Iterator[str], first: int, layout: TextLayout) -> Iterato
                 cells = []
             elif len(cells) != width:
                 if len(cells) < width or "".join(cells[width:]).strip():
-                    fault = f"the row has {len(cells)} field{'s' * (len(cells) > 1)}, where {width} are expected"
+                    fault = f"the row has {counted(len(cells), 'field')}, where {width} are expected"
                     cells[width - 1 :] = [layout.separator.join(cells[width - 1 :])]
                 cells = (cells + [""] * width)[:width]
             yield number, cells, fault

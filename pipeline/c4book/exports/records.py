@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from c4book.datafiles.kinds import is_gzipped
 from c4book.exports.formats import ForeignFileError
 from c4solver import bitboard
 from c4solver.bitboard import Bitboards
@@ -21,7 +22,7 @@ def read_file(path: Path, largest: int) -> bytes:
     """A file's content, unpacked if its name ends in .gz."""
     try:
         too_large = path.stat().st_size > largest
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with gzip.open(path) if is_gzipped(path) else path.open("rb") as file:
             data = b"" if too_large else file.read(largest + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise ForeignFileError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None

@@ -13,14 +13,14 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from c4book.samples.games import Games
+from c4solver.drawing import cell_rows
 from c4solver.geometry import Geometry
 
 
 def board_arrays(geometry: Geometry, games: Games) -> dict[str, NDArray[Any]]:
     """The positions as moves, as grids and as planes, which are three of the notations that c4book reads."""
-    rows = [[geometry.cell(column, row) for column in geometry.columns] for row in reversed(geometry.rows)]
     sides = np.stack([games["mover"], games["mover"] ^ games["discs"]], axis=1)
-    planes = ((sides[:, :, None, None] & np.array(rows, geometry.dtype)) != 0).astype(np.int8)
+    planes = ((sides[:, :, None, None] & np.array(cell_rows(geometry), geometry.dtype)) != 0).astype(np.int8)
     movers_mark = (1 + games["ply"] % 2).astype(np.int8)[:, None, None]
     board = planes[:, 0] * movers_mark + planes[:, 1] * (3 - movers_mark)
     return {"moves": games["moves"].astype(f"U{geometry.cell_count}"), "board": board, "planes": planes}

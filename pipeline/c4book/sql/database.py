@@ -1,6 +1,5 @@
 """DuckDB as c4book runs it: it fetches no extension, stops at Ctrl-C, and gives errors of one line."""
 
-import errno
 import os
 import re
 import tempfile
@@ -11,6 +10,7 @@ from typing import TypeVar
 
 import duckdb
 
+from c4book.files import NO_ROOM
 from c4solver import InputError
 
 Result = TypeVar("Result")
@@ -46,7 +46,7 @@ def copy_rows(connection: duckdb.DuckDBPyConnection, rows: object, path: Path, o
         copied = connection.execute(f"copy _rows to {literal(str(path))} ({options}, use_tmp_file false)")
     except duckdb.IOException as error:
         # DuckDB passes on only the system's words, and may have failed on a file of its own instead.
-        for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        for code in NO_ROOM:
             if os.strerror(code) in str(error) and path.name in str(error):
                 raise OSError(code, os.strerror(code)) from None
         raise

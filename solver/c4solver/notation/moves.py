@@ -89,7 +89,7 @@ def play_words(setup: Setup, words: list[str], zero_based: bool, written: str) -
             raise _no_column(setup, words, number, columns, written)
         if end.position.won:
             raise MoveAfterEndError(written, number, f"the game ended with move {end.position.ply}")
-        landing = (end.position.discs & geometry.column_cells(columns[name])).bit_count() + 1
+        landing = end.position.discs_in(columns[name]) + 1
         if landing > geometry.height:
             raise FullColumnError(written, number, f"column {name} is full", columns[name])
         if row and int(row) != landing:
