@@ -11,7 +11,7 @@ from c4book.builds.errors import UnfinishedBuildError
 from c4book.builds.identity import Identity
 from c4book.builds.manifest import Run
 from c4book.builds.reader import BOOK, Build
-from c4book.builds.writer import Writer, writing
+from c4book.builds.writer import BuildWriter, writing
 from c4book.progress import Progress, no_progress
 from c4solver.bitboard import Bitboards
 
@@ -44,7 +44,7 @@ def compact(folder: str | os.PathLike[str], progress: Progress = no_progress) ->
         return write_book(writer, progress)
 
 
-def write_book(writer: Writer, progress: Progress) -> Built:
+def write_book(writer: BuildWriter, progress: Progress) -> Built:
     build = writer.build
     total = build.rows(build.shards())
     tallies = np.zeros((build.identity.depth + 1, len(OutcomeCounts._fields)), np.int64)

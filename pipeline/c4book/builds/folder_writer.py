@@ -2,12 +2,13 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from c4book.builds import lock
+from c4book.builds.errors import BuildRunningError, StorageError
 from c4book.builds.folder import Folder
 from c4book.builds.patience import Patience
 from c4book.files import final_name
@@ -19,6 +20,14 @@ _BACKLOG_BYTES = 256 << 20
 class _Write(NamedTuple):
     done: Future[None]
     size: int
+
+
+class JobFiles(NamedTuple):
+    """What a build or a proof keeps in its folder. `names` matches the last part of each file's path."""
+
+    manifest: str
+    subfolder: str
+    names: re.Pattern[str]
 
 
 class FolderWriter:
@@ -50,11 +59,11 @@ class FolderWriter:
         """For a job that is being given up: what is left to write is tried just once."""
         self._patience.end()
 
-    def clear_leftovers(self, files: Iterable[str], ours: re.Pattern[str]) -> None:
-        """Deletes those of the files that a crash left half written, on the way to a name that matches `ours`."""
-        for file in files:
-            if (name := final_name(file.rpartition("/")[2])) and ours.fullmatch(name):
-                self.folder.delete(file)
+    def last_save(self, save: Callable[[], None]) -> None:
+        """For a job that has failed: tries just once, and keeps quiet about a failure that would hide the first."""
+        self.stop_waiting()
+        with suppress(StorageError, BuildRunningError):
+            save()
 
     def _finish_oldest(self) -> None:
         write = self._writes.popleft()
@@ -73,3 +82,22 @@ def claiming(folder: Folder) -> Iterator[FolderWriter]:
             writer.flush()
         finally:
             writer.stop_waiting()
+
+
+@contextmanager
+def claiming_for_job(
+    folder: Folder, files: JobFiles, new_manifest: bytes, is_begun: Callable[[Folder], bool]
+) -> Iterator[FolderWriter]:
+    """`claiming`, which also begins the job unless it `is_begun`, and deletes what a crash left half written.
+
+    `is_begun` must raise if the folder is someone else's.
+    """
+    is_begun(folder)  # A folder that is refused does not even get a lock file.
+    with claiming(folder) as writer:
+        held = writer.folder
+        if not is_begun(held):
+            held.write(files.manifest, new_manifest)
+        for file in held.files("", recursive=False) | held.files(files.subfolder):
+            if (name := final_name(file.rpartition("/")[2])) and files.names.fullmatch(name):
+                held.delete(file)
+        yield writer

@@ -1,7 +1,8 @@
 """`manifest.json`: what a build proves, how it is cut into shards, and how it was made."""
 
+import importlib.metadata
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
@@ -37,6 +38,10 @@ class Run(BaseModel):
     threads: int = 0
     table_bytes: int = 0
     """The most machines and threads that worked at one time, and the largest table."""
+
+    @classmethod
+    def starting_now(cls) -> "Run":
+        return cls(version=importlib.metadata.version("c4book"), started=datetime.now(UTC))
 
     def note_workers(self, table_bytes: Collection[int], threads: int) -> None:
         """Takes the size of each machine's table."""

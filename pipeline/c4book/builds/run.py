@@ -1,17 +1,15 @@
 """A build from start to finish, or from wherever an earlier run left it."""
 
-import importlib.metadata
 import logging
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from contextlib import contextmanager
 from typing import Self
 
 from c4book.builds import stages
 from c4book.builds.compaction import Built, write_book
-from c4book.builds.errors import BuildRunningError, StorageAwayError, StorageError
+from c4book.builds.errors import StorageAwayError
 from c4book.builds.folder import Folder
 from c4book.builds.identity import DEFAULT_DEPTH, Identity
 from c4book.builds.manifest import Run
@@ -19,7 +17,7 @@ from c4book.builds.reader import Build, file_name
 from c4book.builds.seeding import seed_for
 from c4book.builds.shards import Shard
 from c4book.builds.tasks import Proved
-from c4book.builds.writer import Writer, writing
+from c4book.builds.writer import BuildWriter, writing
 from c4book.cluster import Workers, on_ray
 from c4book.cluster.errors import ClusterLostError
 from c4book.progress import Progress, no_progress
@@ -98,9 +96,9 @@ def _to_make(build: Build) -> list[Shard]:
 class _RunRecord:
     """This run's entry in the manifest."""
 
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: BuildWriter) -> None:
         self._writer = writer
-        self._run = Run(version=importlib.metadata.version("c4book"), started=datetime.now(UTC))
+        self._run = Run.starting_now()
         self._started = self._saved = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -113,9 +111,7 @@ class _RunRecord:
         if failure is None:
             self._save()
         else:
-            self._writer.stop_waiting()
-            with suppress(StorageError, BuildRunningError):  # They would hide the first cause.
-                self._save()
+            self._writer.last_save(self._save)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:

@@ -15,7 +15,7 @@ from c4book.builds.reader import file_name
 from c4book.builds.seeding import SeededShards
 from c4book.builds.shards import Census, Listing, Shard, shards_of
 from c4book.builds.tasks import Proved
-from c4book.builds.writer import Writer
+from c4book.builds.writer import BuildWriter
 from c4book.cluster import Workers
 from c4book.progress import Progress
 
@@ -46,7 +46,7 @@ def enumerate_plies(identity: Identity, workers: Workers, progress: Progress) ->
 
 
 def prove(
-    writer: Writer, shards: list[Shard], seed: Book | None, workers: Workers, progress: Progress
+    writer: BuildWriter, shards: list[Shard], seed: Book | None, workers: Workers, progress: Progress
 ) -> Iterator[Proved]:
     """Searches these shards of the deepest ply, and yields each as it is handed to the writer."""
     build = writer.build
@@ -62,7 +62,7 @@ def prove(
     writer.flush()
 
 
-def back_up(writer: Writer, shards: list[Shard], workers: Workers, progress: Progress) -> None:
+def back_up(writer: BuildWriter, shards: list[Shard], workers: Workers, progress: Progress) -> None:
     """Gives the positions of these shards the value of their best move, deepest ply first and without search."""
     build = writer.build
     total = sum(plan.positions for plan in build.manifest.plies[:-1])

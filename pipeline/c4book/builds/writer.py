@@ -9,22 +9,22 @@ from c4book.book import BookError
 from c4book.builds import manifest, parquet
 from c4book.builds.errors import OtherBuildError
 from c4book.builds.folder import Folder
-from c4book.builds.folder_writer import FolderWriter, claiming
+from c4book.builds.folder_writer import FolderWriter, JobFiles, claiming_for_job
 from c4book.builds.identity import Identity
 from c4book.builds.manifest import Manifest
 from c4book.builds.reader import BOOK, POSITIONS, Build, file_name
 from c4book.builds.shards import shards_of
 from c4book.proving.manifest import NAME as PROOF_MANIFEST
 
-_OWN_FILES = re.compile(r"part-\d+\.parquet|manifest\.json|book\.c4b")
+_FILES = JobFiles(manifest.NAME, POSITIONS, re.compile(r"part-\d+\.parquet|manifest\.json|book\.c4b"))
 
 
-class Writer:
+class BuildWriter:
     """A build, and the `FolderWriter` that holds its folder."""
 
     def __init__(self, files: FolderWriter) -> None:
         self.build = Build(files.folder)
-        self.write, self.flush, self.stop_waiting = files.write, files.flush, files.stop_waiting
+        self.write, self.flush, self.last_save = files.write, files.flush, files.last_save
         self._saving: Future[None] | None = None
 
     def save_manifest(self) -> None:
@@ -39,20 +39,16 @@ class Writer:
 
 
 @contextmanager
-def writing(folder: Folder, identity: Identity) -> Iterator[Writer]:
+def writing(folder: Folder, identity: Identity) -> Iterator[BuildWriter]:
     """Sole use of the build with this identity, which is begun if the folder has none."""
-    _refuse_other_content(folder, identity)
-    with claiming(folder) as files:
-        held = files.folder
-        if not _refuse_other_content(held, identity):
-            held.write(manifest.NAME, Manifest(identity=identity).encode())
-        files.clear_leftovers(held.files("", recursive=False) | held.files(POSITIONS), _OWN_FILES)
-        writer = Writer(files)
+    new_manifest = Manifest(identity=identity).encode()
+    with claiming_for_job(folder, _FILES, new_manifest, lambda own: _is_begun(own, identity)) as files:
+        writer = BuildWriter(files)
         _refuse_other_book(writer.build)
         yield writer
 
 
-def _refuse_other_content(folder: Folder, identity: Identity) -> bool:
+def _is_begun(folder: Folder, identity: Identity) -> bool:
     """Whether the folder has this build. Raises if writing it there could cost someone a file."""
     if folder.info(manifest.NAME):
         if differences := Build(folder).identity.differences(identity):

@@ -1,19 +1,17 @@
 """Claims a proof's folder, and keeps it up to date with the tree."""
 
-import importlib.metadata
 import logging
 import re
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from contextlib import contextmanager
 
 from c4book.builds import manifest as build_manifest
 from c4book.builds import sealed
-from c4book.builds.errors import BuildRunningError, OtherBuildError, StorageError
+from c4book.builds.errors import OtherBuildError
 from c4book.builds.folder import Folder
-from c4book.builds.folder_writer import FolderWriter, claiming
+from c4book.builds.folder_writer import FolderWriter, JobFiles, claiming_for_job
 from c4book.builds.manifest import Run
 from c4book.proving import manifest, rows
 from c4book.proving.manifest import ProofManifest
@@ -21,7 +19,7 @@ from c4book.proving.reader import PARTS, Proof, file_name, file_numbers, holds_p
 
 # A kill costs the time since the last save. That is held to a small share of the run, without a flood of files.
 LEAST_SAVE_SECONDS, _MOST_SAVE_SECONDS, _SAVE_SHARE = 1.0, 60.0, 0.02
-_OWN_FILES = re.compile(r"part-\d+\.parquet|proof\.json")
+_FILES = JobFiles(manifest.NAME, PARTS, re.compile(r"part-\d+\.parquet|proof\.json"))
 
 log = logging.getLogger("c4book")
 
@@ -30,7 +28,7 @@ class ProofWriter:
     """The `tree` that the folder holds, and this `run`'s entry in the manifest. Each save adds a file."""
 
     def __init__(self, files: FolderWriter, exact: bool) -> None:
-        self.run = Run(version=importlib.metadata.version("c4book"), started=datetime.now(UTC))
+        self.run = Run.starting_now()
         self._files, self._started = files, time.monotonic()
         proof = Proof(files.folder, skip_damaged=True)
         self.manifest, self.tree = proof.manifest, proof.tree()
@@ -69,25 +67,18 @@ class ProofWriter:
 @contextmanager
 def writing(folder: Folder, wanted: ProofManifest) -> Iterator[ProofWriter]:
     """Sole use of the proof of this position, which is begun if the folder has none. However it ends, all is saved."""
-    _refuse_other_content(folder, wanted)
-    with claiming(folder) as files:
-        held = files.folder
-        if not _refuse_other_content(held, wanted):
-            held.write(manifest.NAME, wanted.encode())
-        files.clear_leftovers(held.files("", recursive=False) | held.files(PARTS), _OWN_FILES)
+    with claiming_for_job(folder, _FILES, wanted.encode(), lambda own: _is_begun(own, wanted)) as files:
         writer = ProofWriter(files, wanted.exact)
         try:
             yield writer
         except BaseException:
-            files.stop_waiting()
-            with suppress(StorageError, BuildRunningError):  # They would hide the first cause.
-                writer.save()
+            files.last_save(writer.save)
             raise
         writer.run.finished = True
         writer.save()
 
 
-def _refuse_other_content(folder: Folder, wanted: ProofManifest) -> bool:
+def _is_begun(folder: Folder, wanted: ProofManifest) -> bool:
     """Whether the folder has this proof. Raises if writing it there could cost someone a file."""
     if holds_proof(folder):
         if (found := read_manifest(folder)).position != wanted.position:
