@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from c4book.analysis.batch import ScoreArrays
+from c4book.analysis.arrays import ScoreArrays
 from c4book.datafiles.columns import chosen_columns, no_such_column
 from c4book.datafiles.rows import ReadOptions, RowBatch, cells
 from c4book.labels.counting import CountingEvidence, own_counts

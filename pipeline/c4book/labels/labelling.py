@@ -13,8 +13,8 @@ import pyarrow as pa
 
 from c4book import arrow
 from c4book.analysis.analyst import BookChoice, open_book
-from c4book.analysis.batch import ScoreArrays, score_many
-from c4book.cluster import Workers, on_machines
+from c4book.analysis.arrays import ArrayScorer, ScoreArrays
+from c4book.cluster import on_machines
 from c4book.datafiles.reading import read_rows
 from c4book.datafiles.rows import DataFileError, ReadOptions, RowBatch
 from c4book.files import atomic_output, refuse_own_input
@@ -23,7 +23,6 @@ from c4book.labels.positions import RowPositions, printable
 from c4book.labels.totals import Labelled
 from c4book.labels.writers import LabelledBatch, batch_writer
 from c4book.progress import Progress, no_progress
-from c4book.proving.book import BookOrProof
 from c4solver import Colour, InputError, Notation
 from c4solver.backing_up import ABSENT
 from c4solver.geometry import BoardChoice
@@ -72,7 +71,8 @@ def label(
     with atomic_output(output, force=force) as temporary, on_machines(address, cpus, memory, geometry) as workers:
         moves = None if move_column is None else MoveColumn(first, move_column, move_base, options)
         positions = RowPositions(first, options, None if to_move is None else Colour.named(to_move))
-        labeller = _Labeller(positions, moves, prefix, exact, opened, workers, progress, Labelled(geometry=geometry))
+        scorer = ArrayScorer(geometry, opened, workers)
+        labeller = _Labeller(positions, moves, prefix, exact, scorer, progress, Labelled(geometry=geometry))
         write(temporary, labeller.label_all(chain([first], batches)))
     return labeller.totals
 
@@ -83,8 +83,7 @@ class _Labeller:
     moves: MoveColumn | None
     prefix: str
     exact: bool
-    book: BookOrProof | None
-    workers: Workers
+    scorer: ArrayScorer
     progress: Progress
     totals: Labelled
 
@@ -123,8 +122,7 @@ class _Labeller:
             self.progress("label", self.totals.rows + min(int(share * count), max(count - 1, 0)), total)
 
         show(0)
-        mover, discs = found.mover[sound], found.discs[sound]
-        proven = score_many(geometry, mover, discs, True, self.exact, self.book, self.workers, show)
+        proven = self.scorer.score(found.mover[sound], found.discs[sound], exact=self.exact, progress=show)
         scores = ScoreArrays(np.full(count, ABSENT, np.int8), np.full((count, geometry.width), ABSENT, np.int8))
         scores.score[sound], scores.columns[sound] = proven.score, proven.columns
         return scores

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from c4book.analysis.batch import ScoreArrays
+from c4book.analysis.arrays import ScoreArrays
 from c4book.datafiles.kinds import FileKind, refuse_false_ending
 from c4book.datafiles.rows import RowBatch, TableShape
 from c4book.labels.labelling import score_columns

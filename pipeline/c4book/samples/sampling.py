@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 
 from c4book.analysis.analyst import BookChoice, open_book
-from c4book.analysis.batch import ScoreArrays, score_many
+from c4book.analysis.arrays import ArrayScorer
 from c4book.cluster import on_machines
 from c4book.datafiles.rows import BATCH_ROWS
 from c4book.files import atomic_output, refuse_own_input
@@ -21,7 +21,6 @@ from c4book.samples.selections import AnyPosition, EachOutcome, Puzzle, Selectio
 from c4book.samples.solutions import solutions
 from c4book.samples.stock import PATIENCE, Stock
 from c4solver import InputError, Outcome
-from c4solver.bitboard import Bitboards
 from c4solver.geometry import BoardChoice, Geometry
 
 log = logging.getLogger("c4book")
@@ -67,26 +66,23 @@ def sample(
         refuse_own_input(output, opened.name)
     write = sample_writer(Path(output), geometry, exact, prefix)
 
-    def score(mover: Bitboards, discs: Bitboards, columns: bool, exact: bool) -> ScoreArrays:
-        return score_many(geometry, mover, discs, columns, exact, opened, workers)
-
     def show(rows: int, share: float) -> None:
         progress("sample", done.rows + min(int(share * rows), rows - 1), count)
 
-    def batches(stock: Stock) -> Iterator[SampleBatch]:
+    def batches(stock: Stock, scorer: ArrayScorer) -> Iterator[SampleBatch]:
         progress("sample", 0, count)
         while done.rows < count and not stock.run_out and len(games := stock.take(min(count - done.rows, BATCH_ROWS))):
-            mover, discs = games["mover"], games["discs"]
-            scores = score_many(geometry, mover, discs, True, exact, opened, workers, partial(show, len(games)))
-            yield SampleBatch(games, scores, solutions(geometry, games, win_in, score) if win_in else None)
+            scores = scorer.score(games["mover"], games["discs"], exact=exact, progress=partial(show, len(games)))
+            yield SampleBatch(games, scores, solutions(games, win_in, scorer) if win_in else None)
             done.rows += len(games)
             for sign in (1, 0, -1):
                 done.outcomes[Outcome.of(sign)] += int((scores.outcome == sign).sum())
             progress("sample", done.rows, count)
 
     with atomic_output(output, force=force) as temporary, on_machines(address, cpus, memory, geometry) as workers:
-        stock = Stock(geometry, chosen, selection, score, done.seed, BATCH_ROWS)
-        write(temporary, batches(stock))
+        scorer = ArrayScorer(geometry, opened, workers)
+        stock = Stock(scorer, chosen, selection, done.seed, BATCH_ROWS)
+        write(temporary, batches(stock, scorer))
         if not done.rows:
             raise InputError(f"{PATIENCE:,} games a ply gave no {stock.run_out} {_with(chosen)}: choose other plies")
     done.plies = {ply: rows for ply, rows in zip(chosen, stock.taken.sum(axis=0).tolist(), strict=True) if rows}
@@ -119,7 +115,7 @@ def _refuse_the_impossible(geometry: Geometry, plies: list[int], selection: Sele
 
 
 def _with(plies: list[int]) -> str:
-    return f"with {spell_plies(plies)} disc{'s' * (plies != [1])}"
+    return "with 1 disc" if plies == [1] else f"with {spell_plies(plies)} discs"
 
 
 def _whole_number(name: str, given: object, least: int) -> int:

@@ -1,22 +1,17 @@
 """Which positions a sample takes: any, as many of each outcome, or puzzles."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c4book.analysis.batch import ScoreArrays
+from c4book.analysis.arrays import ArrayScorer
 from c4book.samples.games import Games
-from c4solver.bitboard import Bitboards
 from c4solver.geometry import Geometry
 from c4solver.scores import win_now
 
 UNWANTED = -1
-
-Scorer = Callable[[Bitboards, Bitboards, bool, bool], ScoreArrays]
-"""`score_many` with just its `mover`, `discs`, `columns` and `exact` left to give."""
 
 
 class Selection(Protocol):
@@ -33,7 +28,7 @@ class Selection(Protocol):
     def possible(self, geometry: Geometry, ply: int) -> list[bool]:
         """For each group, False if the number of discs alone rules it out."""
 
-    def sort(self, geometry: Geometry, games: Games, score: Scorer) -> NDArray[np.int64]:
+    def sort(self, games: Games, scorer: ArrayScorer) -> NDArray[np.int64]:
         """The index of each position's group, or UNWANTED."""
 
 
@@ -44,7 +39,7 @@ class AnyPosition:
     def possible(self, geometry: Geometry, ply: int) -> list[bool]:
         return [True]
 
-    def sort(self, geometry: Geometry, games: Games, score: Scorer) -> NDArray[np.int64]:
+    def sort(self, games: Games, scorer: ArrayScorer) -> NDArray[np.int64]:
         return np.zeros(len(games), np.int64)
 
 
@@ -57,8 +52,8 @@ class EachOutcome:
         empty_cells = geometry.cell_count - ply
         return [empty_cells >= 2, True, empty_cells >= 3]
 
-    def sort(self, geometry: Geometry, games: Games, score: Scorer) -> NDArray[np.int64]:
-        return score(games["mover"], games["discs"], False, False).outcome.astype(np.int64) + 1
+    def sort(self, games: Games, scorer: ArrayScorer) -> NDArray[np.int64]:
+        return scorer.score(games["mover"], games["discs"], columns=False, exact=False).outcome.astype(np.int64) + 1
 
 
 @dataclass(frozen=True)
@@ -78,11 +73,11 @@ class Puzzle:
     def possible(self, geometry: Geometry, ply: int) -> list[bool]:
         return [1 <= win_now(geometry, ply) - (self.moves - 1) <= geometry.max_score]
 
-    def sort(self, geometry: Geometry, games: Games, score: Scorer) -> NDArray[np.int64]:
+    def sort(self, games: Games, scorer: ArrayScorer) -> NDArray[np.int64]:
         mover, discs = games["mover"], games["discs"]
-        wanted = win_now(geometry, games["ply"].astype(np.int64)) - (self.moves - 1)
-        wins = np.flatnonzero(score(mover, discs, False, True).score == wanted)
-        best_columns = score(mover[wins], discs[wins], True, True).best.sum(axis=1)
+        wanted = win_now(scorer.geometry, games["ply"].astype(np.int64)) - (self.moves - 1)
+        wins = np.flatnonzero(scorer.score(mover, discs, columns=False).score == wanted)
+        best_columns = scorer.score(mover[wins], discs[wins]).best.sum(axis=1)
         groups = np.full(len(games), UNWANTED)
         groups[wins[best_columns == 1]] = 0
         return groups

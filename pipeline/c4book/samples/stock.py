@@ -10,11 +10,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from c4book.analysis.arrays import ArrayScorer
 from c4book.samples.games import Games, no_games, play_games
-from c4book.samples.selections import UNWANTED, Scorer, Selection
+from c4book.samples.selections import UNWANTED, Selection
 from c4solver import bitboard
 from c4solver.bitboard import Bitboards
-from c4solver.geometry import Geometry
 
 Counts: TypeAlias = NDArray[np.int64]
 
@@ -29,9 +29,10 @@ class Stock:
     """Positions that are sorted but not yet taken. It plays more games whenever it lacks some."""
 
     def __init__(
-        self, geometry: Geometry, plies: list[int], selection: Selection, score: Scorer, seed: int, largest_take: int
+        self, scorer: ArrayScorer, plies: list[int], selection: Selection, seed: int, largest_take: int
     ) -> None:
-        self._geometry, self._plies, self._selection, self._score = geometry, np.array(plies), selection, score
+        geometry = scorer.geometry
+        self._geometry, self._plies, self._selection, self._scorer = geometry, np.array(plies), selection, scorer
         self._random = np.random.default_rng(seed)
         shape = len(selection.groups), len(plies)
         self.taken: Counts = np.zeros(shape, np.int64)
@@ -89,7 +90,7 @@ class Stock:
         keys, firsts = np.unique(self._keys_of(games), return_index=True)
         is_new = self._keys[self._keys.searchsorted(keys, side="right") - 1] != keys
         games = games[np.sort(firsts[is_new])]
-        groups = self._selection.sort(self._geometry, games, self._score)
+        groups = self._selection.sort(games, self._scorer)
         places = groups * len(self._plies) + self._plies.searchsorted(games["ply"])
         return games[groups != UNWANTED], places[groups != UNWANTED]
 
