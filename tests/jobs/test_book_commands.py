@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from c4book.checks import sample
+from c4book.checks import second_search
 from c4book.exports.formats import FORMATS
 from c4jobs.main import app
 from c4solver import Position
@@ -73,7 +73,7 @@ def test_check_exits_1_on_a_fault(c4book, forged):
 
 
 def test_check_exits_3_if_it_could_confirm_no_searched_value(build, monkeypatch):
-    monkeypatch.setattr(sample, "SECONDS", 0)
+    monkeypatch.setattr(second_search, "SECONDS", 0)
     done = CliRunner().invoke(app, ["check", str(build), "--memory", "16MB"])
     assert done.exit_code == 3
     assert done.stdout.splitlines()[-1].startswith("Inconclusive: no searched value")

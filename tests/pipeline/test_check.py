@@ -7,7 +7,7 @@ from c4book import check
 from c4book.book.format import seal
 from c4book.builds import parquet
 from c4book.builds.reader import Build, file_name
-from c4book.checks import sample
+from c4book.checks import second_search
 from c4solver import InputError, Position, bitboard
 from c4solver.geometry import STANDARD
 from toy_books import DRAWN_GAME, ROOT, book_of, games, proven, proven_book, save
@@ -88,7 +88,7 @@ def test_a_consistent_book_must_still_have_the_published_counts(failures_of):
 
 
 def test_a_check_that_confirms_no_searched_value_is_inconclusive(tmp_path, monkeypatch):
-    monkeypatch.setattr(sample, "SECONDS", 0)
+    monkeypatch.setattr(second_search, "SECONDS", 0)
     report = check(path := save(proven_book(), tmp_path / "book.c4b"), memory="16MB")
     assert (report.inconclusive, report.passed) == (True, False)
     assert "sample" not in [finding.name for finding in report.findings]
@@ -98,7 +98,7 @@ def test_a_check_that_confirms_no_searched_value_is_inconclusive(tmp_path, monke
 
 
 def test_published_counts_or_a_book_without_searched_values_need_no_sample(tmp_path, monkeypatch):
-    monkeypatch.setattr(sample, "SECONDS", 0)
+    monkeypatch.setattr(second_search, "SECONDS", 0)
     assert check(save(book_of({Position.empty().key: 1}, "", 0), tmp_path / "empty.c4b"), memory="16MB").passed
     assert check(save(proven_book(DRAWN_GAME[:40], 2), tmp_path / "full.c4b"), memory="16MB").passed
 

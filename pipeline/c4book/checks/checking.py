@@ -10,9 +10,10 @@ from c4book.certificates.folder import is_certificate
 from c4book.checks.published import check_published
 from c4book.checks.report import Report
 from c4book.checks.sample import check_sample
+from c4book.checks.second_search import SecondSearch
 from c4book.checks.tree import check_tree
 from c4book.progress import Progress, no_progress
-from c4solver import InputError, Solver
+from c4solver import InputError
 
 
 def check(
@@ -34,13 +35,14 @@ def check(
     if target is not None and is_certificate(Path(target)):
         return check_certificate(Path(target), cpus, progress)
     report = Report("The book that ships" if target is None else os.fspath(target))
+    search = SecondSearch(sample, seed, cpus, memory, progress)
     try:
         if target is not None and _is_folder(target):
             from c4book.checks.stored_proof import check_proof
             from c4book.proving.reader import Proof, holds_proof
 
             if holds_proof(target):
-                check_proof(Proof(target, skip_damaged=True), report, sample, seed, cpus, memory, progress)
+                check_proof(Proof(target, skip_damaged=True), report, search, progress)
                 return report
         book = _open(target, report, progress)
     except (DamagedBookError, DamagedBuildError) as error:
@@ -50,9 +52,9 @@ def check(
         report.not_covered.append("The positions and their values, until all files are there and sound.")
         return report
     with book:
-        solver = Solver(memory, plain=True, board=book.geometry)
+        solver = search.solver(book.geometry)  # first, as it refuses a table that does not fit
         compared = check_published(book, check_tree(book, report, progress), report)
-        sampled = check_sample(book, report, solver, sample, seed, cpus, progress)
+        sampled = check_sample(book, report, search, solver)
     report.inconclusive = report.passed and not (compared or sampled)
     return report
 

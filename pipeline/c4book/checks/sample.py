@@ -1,69 +1,36 @@
-"""Proves some of the deepest ply again, by a search that takes none of the build's short cuts."""
-
-import secrets
-from collections.abc import Iterator
+"""Draws some of a book's deepest ply, and has them proved again."""
 
 import numpy as np
 
 from c4book.book import Book
-from c4book.checks.report import Faults, Report
-from c4book.cluster import on_threads
-from c4book.progress import Progress
+from c4book.checks.report import Report
+from c4book.checks.second_search import SHARED_CODE, SecondSearch
 from c4solver import SearchStoppedError, Solver, Stop, bitboard
 from c4solver.bitboard import Bitboards
 
-# Unless a size is asked for, the sample is as much of this many positions as is proved in this time.
-SECONDS = 10
-_MOST = 2000
-
-SHARED_CODE = "The second search shares the rules of the game and the table's code with the first."
+_MOST_BY_DEFAULT = 2000
 
 
-def check_sample(
-    book: Book, report: Report, solver: Solver, size: int | None, seed: int | None, cpus: int | None, progress: Progress
-) -> bool:
+def check_sample(book: Book, report: Report, search: SecondSearch, solver: Solver) -> bool:
     """Returns whether the sample is as good as could be asked: it has a position, or none was searched or wanted."""
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
-    keys, searched = _draw(book, _MOST if size is None else size, seed)
-    refuted, proved, total = np.zeros(len(keys), np.bool_), 0, None if size is None else len(keys)
-    progress("prove", 0, total)
-    for index, value in _prove(book, keys, solver, cpus, SECONDS if size is None else None) if len(keys) else ():
-        refuted[index], proved = value != book.lookup(keys[index : index + 1])[0], proved + 1
-        progress("prove", proved, total)
 
-    if proved:
-        faults = Faults(book.geometry)
-        faults.add(f"values that a new search refutes (seed {seed})", keys[refuted])
-        success = f"{proved:,} positions of ply {book.depth} have the same value when proved again (seed {seed})"
-        report.add("sample", faults.describe(), success)
-    if proved < searched:
-        report.not_covered.append(
-            f"{searched - proved:,} of the {searched:,} searched positions of ply {book.depth} were not proved again. "
-            "A wrong value among them shows only if it changes a parent or a published count. --sample N proves more."
-        )
-    report.not_covered.append(SHARED_CODE)
-    return bool(proved) or not len(keys)
-
-
-def _prove(
-    book: Book, keys: Bitboards, solver: Solver, cpus: int | None, seconds: float | None
-) -> Iterator[tuple[int, int]]:
-    """The index and value of each key that is proved in time. Loading the search does not count against that."""
-    solver.warm_up()
-    deadline = Stop(seconds)
-
-    def value_of(solver: Solver, key: Bitboards, _: Stop) -> int | None:
+    def holds(solver: Solver, key: Bitboards, stop: Stop) -> bool | None:
         try:
-            return None if deadline.is_set() else int(solver.prove(key, exact=book.exact, stop=deadline).values[0])
+            return bool(solver.prove(key, exact=book.exact, stop=stop).values[0] == book.lookup(key)[0])
         except SearchStoppedError:
             return None
 
-    with on_threads(solver, cpus) as workers:
-        try:
-            results = workers.map(value_of, list(keys[:, None]), in_order=True)
-            yield from ((index, value) for index, value in results if value is not None)
-        finally:
-            deadline.set()
+    keys, searched = _draw(book, _MOST_BY_DEFAULT if search.size is None else search.size, search.seed)
+    verdicts = search.verdicts(solver, holds, list(keys[:, None]))
+    success = f"positions of ply {book.depth} have the same value when proved again"
+    search.add_finding(report, book.geometry, keys.tolist(), verdicts, success)
+    if left := searched - len(verdicts):
+        report.not_covered.append(
+            f"{left:,} of the {searched:,} searched positions of ply {book.depth} were not proved again. "
+            "A wrong value among them shows only if it changes a parent or a published count. --sample N proves more."
+        )
+    report.not_covered.append(SHARED_CODE)
+    return bool(verdicts) or not len(keys)
 
 
 def _draw(book: Book, size: int, seed: int) -> tuple[Bitboards, int]:

@@ -1,16 +1,13 @@
 """Checks the folder of a proof. It backs the values up by its own means, over every legal move."""
 
 import random
-import secrets
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from c4book.analysis.tactics import plain_bounds
 from c4book.checks.report import Faults, Report
-from c4book.checks.sample import SECONDS, SHARED_CODE
-from c4book.cluster import on_threads
+from c4book.checks.second_search import SHARED_CODE, SecondSearch
 from c4book.progress import Progress
 from c4book.proving.published import SOURCE, published
 from c4book.proving.reader import Proof
@@ -25,16 +22,7 @@ class _Searched(NamedTuple):
     bounds: Bounds
 
 
-def check_proof(
-    proof: Proof,
-    report: Report,
-    size: int | None,
-    seed: int | None,
-    cpus: int | None,
-    memory: int | str | None,
-    progress: Progress,
-) -> None:
-    """`size` searched parts are proved again: by default the deepest, for as long as the time allows."""
+def check_proof(proof: Proof, report: Report, search: SecondSearch, progress: Progress) -> None:
     damaged = [f"{file} does not match its checksum" for file in proof.damaged]
     report.add("checksums", damaged[:3], f"all files are sound: {len(proof.files) + 1:,}")
     if damaged:
@@ -50,8 +38,7 @@ def check_proof(
     if theirs:
         differs = [] if theirs.agrees_with(value) else [f"it is not that of {SOURCE}"]
         report.add("published result", differs, f"it is that of {SOURCE}")
-    solver = Solver(memory, plain=True, board=proof.geometry)
-    sampled = _check_sample(searched, report, solver, size, seed, cpus, progress)
+    sampled = _check_sample(searched, report, search, search.solver(proof.geometry))
     report.inconclusive = report.passed and not (theirs or sampled)
 
 
@@ -88,60 +75,28 @@ def _fault(proof: Proof, position: Position, row: dict[str, Any], searched: Boun
     return None if proven & stored == proven else "values that do not follow from those beneath them"
 
 
-def _check_sample(
-    searched: list[_Searched],
-    report: Report,
-    solver: Solver,
-    size: int | None,
-    seed: int | None,
-    cpus: int | None,
-    progress: Progress,
-) -> bool:
+def _check_sample(searched: list[_Searched], report: Report, search: SecondSearch, solver: Solver) -> bool:
     """Returns whether the sample is as good as could be asked: it has a part, or none was searched or wanted."""
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
-    drawn = random.Random(seed).sample(searched, len(searched))[:size]
-    if size is None:  # The second search is far slower, and would not end in time on a part near the root.
+    drawn = random.Random(search.seed).sample(searched, len(searched))[: search.size]
+    if search.size is None:  # The second search is far slower, and would not end in time on a part near the root.
         drawn.sort(key=lambda part: -part.position.ply)
-    faults, proved, total = Faults(solver.geometry), 0, None if size is None else len(drawn)
-    progress("prove", 0, total)
-    for part, holds in _prove_again(drawn, solver, cpus, SECONDS if size is None else None) if drawn else ():
-        if not holds:
-            kind = f"values that a new search refutes (seed {seed})"
-            faults.add(kind, np.array([part.position.key], solver.geometry.dtype))
-        progress("prove", proved := proved + 1, total)
-    if proved:
-        report.add("sample", faults.describe(), f"{proved:,} parts keep their bounds when proved again (seed {seed})")
-    if proved < len(searched):
+    verdicts, keys = search.verdicts(solver, _holds, drawn), [part.position.key for part in drawn]
+    search.add_finding(report, solver.geometry, keys, verdicts, "parts keep their bounds when proved again")
+    if left := len(searched) - len(verdicts):
         report.not_covered.append(
-            f"{len(searched) - proved:,} of the {len(searched):,} searched parts were not proved again. "
+            f"{left:,} of the {len(searched):,} searched parts were not proved again. "
             "--sample N proves N, drawn evenly, however long that takes."
         )
     report.not_covered.append(SHARED_CODE)
-    return bool(proved) or not drawn
+    return bool(verdicts) or not drawn
 
 
-def _prove_again(
-    parts: list[_Searched], solver: Solver, cpus: int | None, seconds: float | None
-) -> Iterator[tuple[_Searched, bool]]:
-    """Each part that is decided in time, and whether its bounds hold."""
-    solver.warm_up()
-    deadline = Stop(seconds)
-
-    def holds(solver: Solver, part: _Searched, _: Stop) -> bool | None:
-        found = plain_bounds(part.position)
-        for beta in (part.bounds.low, part.bounds.high + 1):
-            if found.low < beta <= found.high and not deadline.is_set():
-                found &= solver.reaches(part.position, beta, stop=deadline)[0]
-        if found.high < part.bounds.low or found.low > part.bounds.high:
-            return False
-        return True if found & part.bounds == found else None
-
-    with on_threads(solver, cpus) as workers:
-        try:
-            for index, verdict in workers.map(holds, parts, in_order=True):
-                if verdict is not None:
-                    yield parts[index], verdict
-                elif deadline.is_set():
-                    return
-        finally:
-            deadline.set()
+def _holds(solver: Solver, part: _Searched, stop: Stop) -> bool | None:
+    """Whether the part's bounds hold; None if the stop comes first."""
+    found = plain_bounds(part.position)
+    for beta in (part.bounds.low, part.bounds.high + 1):
+        if found.low < beta <= found.high and not stop.is_set():
+            found &= solver.reaches(part.position, beta, stop=stop)[0]
+    if found.high < part.bounds.low or found.low > part.bounds.high:
+        return False
+    return True if found & part.bounds == found else None
