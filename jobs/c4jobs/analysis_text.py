@@ -1,9 +1,7 @@
 """Analyses and reviews as text for a terminal."""
 
 import os
-import sys
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Iterator
 
 import typer
 
@@ -14,29 +12,10 @@ from c4jobs.reason_text import reason_paragraphs
 from c4solver import Colour
 from c4solver.geometry import Geometry
 
-Step = TypeVar("Step")
-
 _SYMBOLS = {Colour.RED: "x", Colour.YELLOW: "o"}
 _INK = {"x": "red", "o": "yellow"}
 _PITCH = 4
 _FULL = "n/a"  # no wider than a score
-_CLEAR_LINE = "\r\x1b[K"
-
-
-def last_of(steps: Iterator[Step], so_far: Callable[[Step], str]) -> Step:
-    """The last step. Meanwhile a terminal shows the latest on one line."""
-    last, live = next(steps), sys.stderr.isatty()
-    try:
-        while True:
-            if live:
-                # The cursor goes back, so that a notice takes the place of this line.
-                print(_CLEAR_LINE + so_far(last), end="\r", file=sys.stderr, flush=True)
-            last = next(steps)
-    except StopIteration:
-        return last
-    finally:
-        if live:
-            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
 
 def analysis_so_far(analysis: Analysis) -> str:

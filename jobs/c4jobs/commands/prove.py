@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.analysis_options import COUNTS_FROM_ONE, NotationName, ToMove, given_position
+from c4jobs.analysis_options import NotationName, ToMove
 from c4jobs.build_report import saying_that_it_resumes
 from c4jobs.options import Address, Board, Cpus, Json, Memory, ZeroBased
+from c4jobs.position_input import COUNTS_FROM_ONE, given_position
 from c4jobs.progress import progress_display
 from c4solver import C4Error, Geometry
 

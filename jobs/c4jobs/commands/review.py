@@ -3,8 +3,9 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.analysis_options import COUNTS_FROM_ONE, NotationName, Time, given_position, open_analyst
+from c4jobs.analysis_options import NotationName, Time, open_analyst
 from c4jobs.options import Board, BookFile, Cpus, Json, Memory, NoBook, ZeroBased
+from c4jobs.position_input import COUNTS_FROM_ONE, given_position
 
 
 def review(
@@ -27,7 +28,8 @@ def review(
     Example: c4book review 4453623
     """
     from c4book.analysis.limits import stop_after
-    from c4jobs.analysis_text import last_of, review_so_far, review_text
+    from c4jobs.analysis_text import review_so_far, review_text
+    from c4jobs.live_line import last_of
 
     analyst = open_analyst(book, no_book, board, cpus, memory)
     game, stop = given_position(moves, analyst.geometry, zero_based, None, notation), stop_after(time)

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.analysis_options import COUNTS_FROM_ONE, NotationName, Time, ToMove, given_position, open_analyst
+from c4jobs.analysis_options import NotationName, Time, ToMove, open_analyst
 from c4jobs.certificate_options import Certificate, certificate_text
 from c4jobs.options import Board, BookFile, Cpus, Json, Memory, NoBook, Wdl, ZeroBased
+from c4jobs.position_input import COUNTS_FROM_ONE, given_position
 
 
 def solve(
@@ -48,7 +49,8 @@ def solve(
     from c4book.analysis.limits import stop_after
     from c4book.files import atomic_output
     from c4jobs.analysis_svg import analysis_svg
-    from c4jobs.analysis_text import analysis_so_far, analysis_text, last_of
+    from c4jobs.analysis_text import analysis_so_far, analysis_text
+    from c4jobs.live_line import last_of
 
     analyst = open_analyst(book, no_book, board, cpus, memory)
     setup, exact, written = given_position(position, analyst.geometry, zero_based, to_move, notation), not wdl, []

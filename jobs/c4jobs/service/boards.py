@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from c4book.analysis import Analyst
-from c4book.analysis.analyst import open_book, table_size
+from c4book.analysis.books import open_book, table_size
 from c4book.proving.book import BookOrProof
 from c4jobs.service.answers import BoardDetails, BoardList
 from c4jobs.service.compiling import BackgroundCompiler, OnDemandSolver

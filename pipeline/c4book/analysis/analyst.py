@@ -1,38 +1,32 @@
 """Answers every question about a position: from the book where it can, and by search otherwise."""
 
 import random
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, cached_property, partial
-from os import PathLike
+from functools import cache, partial
 from typing import NamedTuple
 
+from c4book.analysis.books import BookChoice, open_book, table_size
 from c4book.analysis.estimate import Estimate, centre_first, deepen, estimate
 from c4book.analysis.knowledge import Knowledge, keeping_outcome, known_bounds, unbeaten
 from c4book.analysis.levels import ChosenColumn, Level, choose
 from c4book.analysis.limits import NAMED_TIMES, Share, stop_after
+from c4book.analysis.loading import SearchLoader
 from c4book.analysis.report import Analysis, Reporter, rank
 from c4book.analysis.review import Review, Reviewer
 from c4book.book import Book
-from c4book.proving.book import BookOrProof, book_or_proof
 from c4book.reasons import Reason
 from c4book.reasons.finding import find_reason
-from c4solver import Bounds, GameOverError, InputError, Position, Setup, Solver, Stop, read_position
+from c4solver import Bounds, GameOverError, Position, Setup, Solver, Stop, read_position
 from c4solver.geometry import STANDARD, BoardChoice, Geometry
 from c4solver.notation import Written, own_geometry
-
-BookChoice = BookOrProof | str | PathLike[str] | bool | None
-"""A book, its path or a proof's folder; True for the one that ships, which is for 7x6; False or None for no book."""
 
 _FIRST_ESTIMATE_DEPTH = 4
 _ESTIMATE_SHARE = 0.125
 _FIRST_WAIT_SECONDS = 0.1
 _LARGE_BOARD_SECONDS = NAMED_TIMES["deep"]
-_POLL_SECONDS = 0.01
-_SMALL_TABLE, _SHORT_SEARCH_CELLS = 128 << 20, 30
-_ALREADY = Stop(0)
+_NO_TIME = Stop(0)
 
 
 class Lookup(NamedTuple):
@@ -52,20 +46,21 @@ class Lookup(NamedTuple):
 
 
 class Analyst:
-    """A book and a solver for one board. Any number of threads may share one. Positions may be in any notation."""
+    """A book and a solver for one board. Any number of threads may share one."""
 
     def __init__(self, book: BookChoice = True, solver: Solver | None = None, board: BoardChoice = None) -> None:
         self.book, self.geometry = open_book(book, board)
         self.solver = solver or _shared_solver(table_size(self.book), self.geometry)
+        self._loader = SearchLoader(self.solver, self.geometry)
 
     def lookup(self, position: Position) -> Lookup:
         """The bare scores, as fast as they can be had. It never searches."""
-        return self.scores(position, stop=_ALREADY)
+        return self.scores(position, stop=_NO_TIME)
 
     def value(self, position: Position, *, exact: bool = True, stop: Stop | None = None) -> Bounds:
         """The position's bare score, which costs less than its columns do."""
         known = known_bounds(self.book, position)
-        if known.settled(exact) or not self._loaded(stop):
+        if known.settled(exact) or not self._loader.ready_by(stop):
             return known
         return self.solver.bounds(position, exact=exact, known=known, stop=stop)
 
@@ -74,7 +69,7 @@ class Analyst:
         if isinstance(self.book, Book) and self.book.exact and (columns := self.book.columns(position)):
             return Lookup(max(filter(None, columns)), columns)
         knowledge = Knowledge(self.book, self.solver)
-        if knowledge.open_columns(position, exact) and self._loaded(stop):
+        if knowledge.open_columns(position, exact) and self._loader.ready_by(stop):
             deque(knowledge.prove_columns(position, exact, stop), maxlen=0)
         return Lookup(knowledge.value(position), list(map(knowledge.columns(position).get, position.geometry.columns)))
 
@@ -129,7 +124,7 @@ class Analyst:
             return ChosenColumn(choose(start, level, chance, stop))
         knowledge, order = Knowledge(self.book, self.solver), chance.sample(self.geometry.columns, self.geometry.width)
         if stop is None and self.geometry.cell_count > STANDARD.cell_count:
-            self._loader.join()
+            self._loader.wait()
             stop = Stop(_LARGE_BOARD_SECONDS)
         if stop is None:
             return ChosenColumn(next(knowledge.prove_best(start, True, None, order)), proven=True)
@@ -138,7 +133,7 @@ class Analyst:
     def review(self, game: Written, *, stop: Stop | None = None, zero_based: bool = False) -> Review:
         """Grades each move of a game, as far as the time allows."""
         reviewer = self._reviewer(game, zero_based)
-        if not reviewer.report().complete and self._loaded(stop):
+        if not reviewer.report().complete and self._loader.ready_by(stop):
             deque(reviewer.prove(stop), maxlen=0)
         return reviewer.report()
 
@@ -146,7 +141,7 @@ class Analyst:
         """Ever fuller reviews, of which the first needs no search and the last is that of `review`."""
         reviewer = self._reviewer(game, zero_based)
         yield (last := reviewer.report())
-        if not last.complete and self._loaded(stop):
+        if not last.complete and self._loader.ready_by(stop):
             for _ in reviewer.prove(stop):
                 if (now := reviewer.report()) != last:
                     yield (last := now)
@@ -160,7 +155,7 @@ class Analyst:
         guess, seconds = None, _FIRST_WAIT_SECONDS
         while guess is None or not stop.is_set():
             turn = Share(seconds, stop)
-            if not knowledge.open_columns(start, exact=True) or self._loaded(turn):
+            if not knowledge.open_columns(start, exact=True) or self._loader.ready_by(turn):
                 next(knowledge.prove_best(start, False, turn, order), None)  # The outcome matters most.
                 column = next(knowledge.prove_best(start, True, turn, order), None)
                 # A turn that was cut short may have passed over the column that the seed puts first.
@@ -185,18 +180,18 @@ class Analyst:
         guess: Estimate | None = None
         yield (latest := partial(report, guess))
         if why and stop and not stop.is_set():
-            _ = self._plan_loader  # The scores may take all the time, and a plan that holds already takes none.
+            self._loader.start_plans()  # The scores may take all the time, and a plan that holds already takes none.
         if knowledge.open_columns(start, exact):
             first = estimate(start, _FIRST_ESTIMATE_DEPTH) if stop else None
             for guess in self._sharpen(knowledge, start, exact, stop, first):
                 yield (latest := partial(report, guess))
-        if line and not start.finished and self._loaded(stop):
+        if line and not start.finished and self._loader.ready_by(stop):
             yield (latest := partial(reporter.report, self._whole_line(knowledge, start, exact, stop), guess))
         if why:
             yield partial(replace, latest(), reason=self._reason(setup, knowledge, exact, stop))
 
     def _reason(self, setup: Setup, knowledge: Knowledge, exact: bool, stop: Stop | None) -> Reason | None:
-        if setup.position.finished or (stop and not _ends_in_time(self._plan_loader, stop)):
+        if setup.position.finished or not self._loader.plans_ready_by(stop):
             return None
         value = knowledge.prove_value(setup.position, exact, stop)
         if not value.outcome:
@@ -214,7 +209,7 @@ class Analyst:
         """Searches, and deepens the estimate while the search loads and between its rounds. Yields on any news."""
         yield guess
         waiting = _FIRST_WAIT_SECONDS
-        while stop and guess and not self._loaded(Share(waiting, stop)) and not stop.is_set():
+        while stop and guess and not self._loader.ready_by(Share(waiting, stop)) and not stop.is_set():
             yield (guess := deepen(start, guess, Share(waiting * _ESTIMATE_SHARE, stop)))
             waiting *= 2
         for seconds in knowledge.prove_columns(start, exact, stop):
@@ -237,32 +232,6 @@ class Analyst:
             position = position.play(column)
         return line
 
-    def _loaded(self, stop: Stop | None) -> bool:
-        """Waits for the search to load, but not past the stop. Loading goes on, so the next question finds it ready."""
-        return not stop or (not stop.is_set() and _ends_in_time(self._loader, stop) and not stop.is_set())
-
-    @cached_property
-    def _loader(self) -> threading.Thread:
-        loader = threading.Thread(target=self.solver.warm_up, args=[self.geometry], name="load the search")
-        loader.start()
-        return loader
-
-    @cached_property
-    def _plan_loader(self) -> threading.Thread:
-        def load(search_loader: threading.Thread) -> None:
-            search_loader.join()  # The scores come first.
-            self.solver.warm_up_plans(self.geometry)
-
-        loader = threading.Thread(target=load, args=[self._loader], name="load the plan finder")
-        loader.start()
-        return loader
-
-
-def _ends_in_time(thread: threading.Thread, stop: Stop) -> bool:
-    while not stop.is_set() and thread.is_alive():
-        thread.join(_POLL_SECONDS)
-    return not thread.is_alive()
-
 
 def analyze(
     position: Written = "",
@@ -282,33 +251,6 @@ def analyze(
     stop, analyst = stop_after(time), Analyst(book, solver, own_geometry(position) if board is None else board)
     setup = read_position(position, zero_based=zero_based, to_move=to_move, notation=notation, board=analyst.geometry)
     return analyst.analyze(setup, exact=exact, line=line, why=why, stop=stop)
-
-
-def open_book(book: BookChoice, board: BoardChoice = None) -> tuple[BookOrProof | None, Geometry]:
-    """The book to use, and the board to play on. A book that is named brings its own board."""
-    geometry = Geometry.of(board)
-    if book is None or isinstance(book, bool):
-        return _shipped_book() if book and geometry is STANDARD else None, geometry
-    opened = book if isinstance(book, BookOrProof) else book_or_proof(book)
-    if board is not None and opened.geometry is not geometry:
-        raise InputError(f"{opened.name} is a book for the {opened.geometry} board, not for {geometry}")
-    return opened, opened.geometry
-
-
-def table_size(book: BookOrProof | None) -> int | None:
-    """A deep exact book leaves only short searches, which take less time than a large table does to set up."""
-    deep = book and book.exact and not book.root and book.geometry.cell_count - book.depth <= _SHORT_SEARCH_CELLS
-    return _small_table() if deep else None
-
-
-@cache
-def _small_table() -> int:
-    return min(_SMALL_TABLE, Solver().memory)
-
-
-@cache
-def _shipped_book() -> Book:
-    return Book()
 
 
 @cache

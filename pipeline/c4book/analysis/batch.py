@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from c4book.analysis.analyst import Analyst, BookChoice
+from c4book.analysis.analyst import Analyst
 from c4book.analysis.arrays import ROWS_AT_ONCE, ArrayScorer, ScoreArrays
+from c4book.analysis.books import BookChoice
 from c4book.cluster import on_threads
 from c4solver import InputError, NotationError, Solver
 from c4solver.geometry import BoardChoice, Geometry

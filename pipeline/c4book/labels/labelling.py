@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 
 from c4book import arrow
-from c4book.analysis.analyst import BookChoice, open_book
 from c4book.analysis.arrays import ArrayScorer, ScoreArrays
+from c4book.analysis.books import BookChoice, open_book
 from c4book.cluster import on_machines
 from c4book.datafiles.reading import read_rows
 from c4book.datafiles.rows import DataFileError, ReadOptions, RowBatch

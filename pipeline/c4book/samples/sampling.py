@@ -9,8 +9,8 @@ from numbers import Integral
 from os import PathLike
 from pathlib import Path
 
-from c4book.analysis.analyst import BookChoice, open_book
 from c4book.analysis.arrays import ArrayScorer
+from c4book.analysis.books import BookChoice, open_book
 from c4book.cluster import on_machines
 from c4book.datafiles.rows import BATCH_ROWS
 from c4book.files import atomic_output, refuse_own_input
