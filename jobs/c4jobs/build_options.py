@@ -16,7 +16,7 @@ Exact = Annotated[
     bool | None,
     typer.Option("--exact/--wdl", help="Prove exact scores, or only win, draw or loss. [default: wdl]"),
 ]
-Folder = Annotated[str, typer.Argument(metavar="DIR", help="A folder, or s3://bucket/prefix.")]
+JobFolder = Annotated[str, typer.Argument(metavar="DIR", help="A folder, or s3://bucket/prefix.")]
 From = Annotated[
     str | None,
     typer.Option("--from", metavar="PATH", help="Start an exact build from the outcomes in this book or build."),

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from c4book.builds.identity import Identity
     from c4book.builds.manifest import Run
     from c4book.builds.planning import Forecast
-    from c4book.builds.status import Status
+    from c4book.builds.status import BuildStatus
 
 
 def title(identity: "Identity") -> str:
@@ -41,7 +41,7 @@ def print_built(built: "Built") -> None:
     print(f"Parquet: {built.folder.rstrip('/')}/positions")
 
 
-def print_status(found: "Status") -> None:
+def print_status(found: "BuildStatus") -> None:
     if found.stage is None:
         state = "finished"
     elif found.running:

@@ -9,7 +9,7 @@ Address = Annotated[
     str | None,
     typer.Option("--address", metavar="HOST:PORT", help="Run on this Ray cluster instead of on this machine alone."),
 ]
-Board = Annotated[
+BoardSize = Annotated[
     str | None,
     typer.Option("--board", metavar="WxH", help="The board's columns and rows, such as 8x7. [default: 7x6]"),
 ]

@@ -1,6 +1,6 @@
 """What `prove` and `status` print about a proof."""
 
-from c4book.analysis.words import in_words, label
+from c4book.analysis.words import in_words, score_label
 from c4book.proving.published import SOURCE
 from c4book.proving.summary import ProofSummary, Work
 from c4jobs.build_report import time_spent
@@ -18,7 +18,7 @@ def proof_text(proof: ProofSummary, mover: Colour | None = None) -> str:
     lines = {
         "Result": _verdict(proof.value, proof, mover),
         "Move": proof.column and f"column {proof.column}",
-        "Columns": "  ".join(f"{column}: {label(own)}" for column, own in enumerate(proof.columns, 1) if own),
+        "Columns": "  ".join(f"{column}: {score_label(own)}" for column, own in enumerate(proof.columns, 1) if own),
         **(_work(proof.work, name) if proof.work else {"Published": _comparison(proof, mover)}),
         "Search": f"{counted(proof.nodes, 'node')} in {counted(proof.parts, 'part')}",
         "Time": time_spent(proof.runs),
@@ -31,7 +31,7 @@ def proof_text(proof: ProofSummary, mover: Colour | None = None) -> str:
 def _verdict(bounds: Bounds, proof: ProofSummary, mover: Colour) -> str:
     if bounds.outcome is None and 0 not in bounds:
         return "open"
-    score = f" (score {label(bounds)})" if bounds.score else ""
+    score = f" (score {score_label(bounds)})" if bounds.score else ""
     return f"{mover.title()} {in_words(bounds, proof.position, mover)}{score}"
 
 

@@ -12,7 +12,7 @@ PositionColumn = Annotated[
         help="The position's column, by name or number, or FIRST..LAST for one a cell. [default: the only that fits]",
     ),
 ]
-Header = Annotated[
+HasHeader = Annotated[
     bool | None,
     typer.Option("--header/--no-header", help="Whether the first row has names. [default: if it plainly has]"),
 ]

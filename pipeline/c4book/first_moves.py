@@ -9,7 +9,7 @@ from c4solver import Outcome, Position, Solver
 from c4solver.geometry import STANDARD
 
 # James D. Allen and Victor Allis, independently, October 1988. The search never sees this.
-PUBLISHED = {
+PUBLISHED_OUTCOMES = {
     1: Outcome.LOSS,
     2: Outcome.LOSS,
     3: Outcome.DRAW,
@@ -31,7 +31,7 @@ class FirstMove(NamedTuple):
 
     @property
     def published(self) -> Outcome:
-        return PUBLISHED[self.column]
+        return PUBLISHED_OUTCOMES[self.column]
 
 
 def prove_first_moves(solver: Solver) -> Iterator[FirstMove]:

@@ -197,7 +197,7 @@ def test_a_crowded_pons_table_keeps_the_deeper_position_and_then_the_smaller_key
     positions = [Position.from_key(key) for key in scores]
     needed = [p for p in positions if scores[p.key] not in (win_now(STANDARD, p.ply), -win_now(STANDARD, p.ply + 1))]
     kept = {pons_key(p) % 101: p for p in sorted(needed, key=lambda p: (p.ply, -pons_key(p)))}
-    monkeypatch.setattr(pons, "_key_bytes", lambda size, selection: 4)
+    monkeypatch.setattr(pons, "_key_bytes", lambda size, excerpt: 4)
     written = export_book("pons", tmp_path / "out", proven_book())
     data = (tmp_path / "out").read_bytes()
     assert len(kept) < len(needed) < len(positions)

@@ -7,7 +7,7 @@ import pytest
 
 from c4book import Book, connect
 from c4book.book import BookError, cut_book
-from c4book.checks.published import PUBLISHED
+from c4book.checks.published import PUBLISHED_TALLIES
 from c4book.sql import book_rows
 from c4book.sql.database import QueryError
 from c4book.sql.results import preview
@@ -51,7 +51,7 @@ def test_a_book_has_the_rows_of_its_build(tmp_path, settings):
 def test_plies_of_many_runs_have_the_published_counts_and_moves_that_lead_there(shipped):
     tallies = """select count(*), count(*) filter (outcome = 'win'), count(*) filter (outcome = 'draw'), sum(score)
                  from positions where ply <= 9 and key(moves) = key and length(moves) = ply group by ply order by ply"""
-    assert shipped.execute(tallies).fetchall() == list(PUBLISHED[:10])
+    assert shipped.execute(tallies).fetchall() == list(PUBLISHED_TALLIES[:10])
 
 
 def test_the_manual_reconciles_our_counts_with_a212693(shipped):
@@ -62,7 +62,7 @@ def test_the_manual_reconciles_our_counts_with_a212693(shipped):
     table = [tuple(map(int, line)) for line in lines]
     assert table[:3] == rows[6:]
     assert [(row[1], sum(row[1:4]), row[4]) for row in table] == [
-        (PUBLISHED[ply].positions, A212693[ply], A212693[ply]) for ply in range(6, 13)
+        (PUBLISHED_TALLIES[ply].positions, A212693[ply], A212693[ply]) for ply in range(6, 13)
     ]
 
 

@@ -4,7 +4,7 @@ import typer
 
 from c4jobs.build_options import Config, Depth, Exact, From, Root
 from c4jobs.build_report import print_built, saying_that_it_resumes
-from c4jobs.options import Address, Board, Cpus, Memory
+from c4jobs.options import Address, BoardSize, Cpus, Memory
 from c4jobs.progress import format_duration, progress_display
 
 Out = Annotated[
@@ -17,7 +17,7 @@ def build(
     depth: Depth = None,
     exact: Exact = None,
     root: Root = None,
-    board: Board = None,
+    board: BoardSize = None,
     out: Out = None,
     from_: From = None,
     cpus: Cpus = None,

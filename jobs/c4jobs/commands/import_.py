@@ -7,7 +7,7 @@ import typer
 from c4book.exports.formats import READABLE
 from c4jobs.options import BookFile, Force
 from c4jobs.progress import progress_display
-from c4jobs.table_options import Header, PositionColumn, SkipRows
+from c4jobs.table_options import HasHeader, PositionColumn, SkipRows
 
 _VERDICTS = {
     "agrees": "agree with our book",
@@ -25,7 +25,7 @@ def import_(
     out: Annotated[Path, typer.Argument(metavar="OUT.csv", help="The rows to write.")],
     book: BookFile = None,
     column: PositionColumn = None,
-    header: Header = None,
+    header: HasHeader = None,
     skip_rows: SkipRows = 0,
     force: Force = False,
 ) -> None:

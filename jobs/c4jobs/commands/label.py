@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from c4jobs.analysis_options import NotationName, ToMove, chosen_book
-from c4jobs.options import Address, Board, BookFile, Cpus, Force, Memory, NoBook, Wdl, ZeroBased
+from c4jobs.options import Address, BoardSize, BookFile, Cpus, Force, Memory, NoBook, Wdl, ZeroBased
 from c4jobs.progress import progress_display
-from c4jobs.table_options import Header, PositionColumn, Prefix, SkipRows
+from c4jobs.table_options import HasHeader, PositionColumn, Prefix, SkipRows
 
-MoveColumn = Annotated[
+MoveColumnName = Annotated[
     str | None, typer.Option("--move-column", metavar="NAME", help="The column with the move that an agent chose.")
 ]
 MoveBase = Annotated[
@@ -24,11 +24,11 @@ def label(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A text, CSV, JSON or Parquet file; .gz is read too.")],
     output: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write. Its name gives its format.")],
     column: PositionColumn = None,
-    header: Header = None,
+    header: HasHeader = None,
     skip_rows: SkipRows = 0,
     notation: NotationName = None,
-    board: Board = None,
-    move_column: MoveColumn = None,
+    board: BoardSize = None,
+    move_column: MoveColumnName = None,
     move_base: MoveBase = None,
     prefix: Prefix = "c4_",
     wdl: Wdl = False,

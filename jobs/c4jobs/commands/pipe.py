@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from c4jobs.analysis_options import open_analyst
-from c4jobs.options import Board, BookFile, Cpus, Memory, NoBook, Wdl
+from c4jobs.options import BoardSize, BookFile, Cpus, Memory, NoBook, Wdl
 from c4solver import InputError
 
 
@@ -15,7 +15,7 @@ def pipe(
     stats: Annotated[
         bool, typer.Option("--stats", help="Speak the older dialect, which adds nodes and microseconds.")
     ] = False,
-    board: Board = None,
+    board: BoardSize = None,
     book: BookFile = None,
     no_book: NoBook = False,
     cpus: Cpus = None,

@@ -1,6 +1,6 @@
 from c4jobs.build_options import Config, Depth, Exact, From, Root
 from c4jobs.build_report import print_forecast
-from c4jobs.options import Address, Board, Cpus, Memory
+from c4jobs.options import Address, BoardSize, Cpus, Memory
 from c4jobs.progress import progress_display
 
 
@@ -8,7 +8,7 @@ def plan(
     depth: Depth = None,
     exact: Exact = None,
     root: Root = None,
-    board: Board = None,
+    board: BoardSize = None,
     from_: From = None,
     cpus: Cpus = None,
     memory: Memory = None,

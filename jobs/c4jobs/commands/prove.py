@@ -5,7 +5,7 @@ import typer
 
 from c4jobs.analysis_options import NotationName, ToMove
 from c4jobs.build_report import saying_that_it_resumes
-from c4jobs.options import Address, Board, Cpus, Json, Memory, ZeroBased
+from c4jobs.options import Address, BoardSize, Cpus, Json, Memory, ZeroBased
 from c4jobs.position_input import COUNTS_FROM_ONE, given_position
 from c4jobs.progress import progress_display
 from c4solver import C4Error, Geometry
@@ -16,7 +16,7 @@ def prove(
         list[str] | None,
         typer.Argument(metavar="POSITION", help="In any notation that `solve` reads. [default: the empty board]"),
     ] = None,
-    board: Board = None,
+    board: BoardSize = None,
     exact: Annotated[bool, typer.Option("--exact", help="Prove the score, not only win, draw or loss.")] = False,
     out: Annotated[
         str | None,

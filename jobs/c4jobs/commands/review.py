@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from c4jobs.analysis_options import NotationName, Time, open_analyst
-from c4jobs.options import Board, BookFile, Cpus, Json, Memory, NoBook, ZeroBased
+from c4jobs.options import BoardSize, BookFile, Cpus, Json, Memory, NoBook, ZeroBased
 from c4jobs.position_input import COUNTS_FROM_ONE, given_position
 
 
@@ -17,7 +17,7 @@ def review(
     time: Time = None,
     zero_based: ZeroBased = False,
     notation: NotationName = None,
-    board: Board = None,
+    board: BoardSize = None,
     book: BookFile = None,
     no_book: NoBook = False,
     cpus: Cpus = None,

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from c4jobs.analysis_options import chosen_book
-from c4jobs.options import Address, Board, BookFile, Cpus, Force, Memory, NoBook, Wdl
+from c4jobs.options import Address, BoardSize, BookFile, Cpus, Force, Memory, NoBook, Wdl
 from c4jobs.progress import progress_display
 from c4jobs.table_options import Prefix
 from c4solver.plurals import counted
@@ -35,7 +35,7 @@ def sample(
     balanced: Annotated[bool, typer.Option("--balanced", help="Draw equally many wins, draws and losses.")] = False,
     win_in: WinIn = None,
     seed: Seed = None,
-    board: Board = None,
+    board: BoardSize = None,
     prefix: Prefix = "c4_",
     wdl: Wdl = False,
     book: BookFile = None,

@@ -7,7 +7,7 @@ import typer
 
 from c4jobs.analysis_options import NotationName, Time, ToMove, open_analyst
 from c4jobs.certificate_options import Certificate, certificate_text
-from c4jobs.options import Board, BookFile, Cpus, Json, Memory, NoBook, Wdl, ZeroBased
+from c4jobs.options import BoardSize, BookFile, Cpus, Json, Memory, NoBook, Wdl, ZeroBased
 from c4jobs.position_input import COUNTS_FROM_ONE, given_position
 
 
@@ -33,7 +33,7 @@ def solve(
     to_move: ToMove = None,
     zero_based: ZeroBased = False,
     notation: NotationName = None,
-    board: Board = None,
+    board: BoardSize = None,
     book: BookFile = None,
     no_book: NoBook = False,
     cpus: Cpus = None,

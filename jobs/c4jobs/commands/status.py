@@ -1,8 +1,8 @@
-from c4jobs.build_options import Folder
+from c4jobs.build_options import JobFolder
 from c4jobs.build_report import print_status
 
 
-def status(folder: Folder) -> None:
+def status(folder: JobFolder) -> None:
     """Show how far a build or a proof is.
 
     For a build that is the rate and the time left, and for a proof what is settled and the line at work. It works

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from c4jobs.options import Board, Cpus, Force
+from c4jobs.options import BoardSize, Cpus, Force
 
 
 def train(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The .npy file to write.")],
-    board: Board = None,
+    board: BoardSize = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same weights.")] = 0,
     quick: Annotated[bool, typer.Option("--quick", help="Stop after the first round: seconds, and weak.")] = False,
     cpus: Cpus = None,

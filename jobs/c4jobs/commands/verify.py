@@ -23,7 +23,7 @@ def verify(
     """
     from c4book.certificates.folder import new_certificate
     from c4book.certificates.making import add_strategies
-    from c4book.first_moves import PUBLISHED, claims_about, prove_first_moves
+    from c4book.first_moves import PUBLISHED_OUTCOMES, claims_about, prove_first_moves
     from c4jobs.progress import format_duration, progress_display
     from c4solver import Solver
     from c4solver.machine import available_cpus
@@ -32,10 +32,10 @@ def verify(
     with nullcontext() if certificate is None else new_certificate(certificate, force) as files:
         solver.warm_up()
         with progress_display(unit="columns") as progress:
-            progress("prove", 0, len(PUBLISHED))
+            progress("prove", 0, len(PUBLISHED_OUTCOMES))
             for move in prove_first_moves(solver):
                 moves.append(move)
-                progress("prove", len(moves), len(PUBLISHED))
+                progress("prove", len(moves), len(PUBLISHED_OUTCOMES))
         if files is not None:
             with progress_display(unit="lines") as progress:
                 strategies = add_strategies(files, claims_about(moves), solver, cpus, progress)

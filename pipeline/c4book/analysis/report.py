@@ -6,7 +6,7 @@ from typing import Any
 from c4book.analysis.estimate import FORCED, Estimate, centre_first, is_forced
 from c4book.analysis.knowledge import Knowledge
 from c4book.analysis.tactics import Alert, Threats, alerts
-from c4book.analysis.words import in_words, label, list_columns
+from c4book.analysis.words import in_words, list_columns, score_label
 from c4book.reasons import Reason
 from c4solver import Bounds, Colour, Outcome, Setup
 from c4solver.geometry import Geometry
@@ -165,4 +165,4 @@ def _as_score(geometry: Geometry, guess: int) -> float:
 
 
 def _value(bounds: Bounds) -> tuple[Outcome | None, int | None, int, int, str]:
-    return bounds.outcome, bounds.score, bounds.low, bounds.high, label(bounds)
+    return bounds.outcome, bounds.score, bounds.low, bounds.high, score_label(bounds)

@@ -4,7 +4,7 @@ from c4solver import Bounds, Colour, Outcome, Position
 from c4solver.scores import winning_disc
 
 
-def label(bounds: Bounds) -> str:
+def score_label(bounds: Bounds) -> str:
     """A few characters for what is proven: +3, 0 or -4 if exact, else +?, -?, >=0, <=0 or ?."""
     if bounds.score is not None:
         return f"{bounds.score:+}" if bounds.score else "0"

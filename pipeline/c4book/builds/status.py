@@ -12,7 +12,7 @@ from c4book.builds.reader import BOOK, Build
 _RECENT_SECONDS = 1800
 
 
-class Status(NamedTuple):
+class BuildStatus(NamedTuple):
     identity: Identity
     stage: str | None
     """The first stage with work left; None if the build is finished."""
@@ -27,7 +27,7 @@ class Status(NamedTuple):
     runs: list[Run]
 
 
-def status(folder: str | os.PathLike[str]) -> Status:
+def status(folder: str | os.PathLike[str]) -> BuildStatus:
     """Looks only at which files exist and when they were written, and disturbs no running build."""
     build = Build(folder)
     written, depth = build.written(), build.identity.depth
@@ -47,7 +47,7 @@ def status(folder: str | os.PathLike[str]) -> Status:
     rate = _rate(proved, build.manifest.runs) if stage == "prove" else None
     seconds_left = (plies[depth][1] - plies[depth][0]) / rate if rate else None
     idle = max(time.time() - max(file.modified for file in written.values()), 0) if written else None
-    return Status(
+    return BuildStatus(
         build.identity, stage, lock.is_held(build.folder), plies, rate, seconds_left, idle, build.manifest.runs
     )
 

@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 
 from c4book.certificates.folder import CHECKER, strategy_files
-from c4book.checks.report import Finding, Report
+from c4book.checks.report import CheckReport, Finding
 from c4book.progress import Progress
 from c4solver.machine import available_cpus
 
 
-def check_certificate(folder: Path, cpus: int | None, progress: Progress) -> Report:
-    report, files = Report(str(folder)), strategy_files(folder)
+def check_certificate(folder: Path, cpus: int | None, progress: Progress) -> CheckReport:
+    report, files = CheckReport(str(folder)), strategy_files(folder)
     if not files:
         report.add("strategy", ["there is no .txt file to check"], "")
     progress("play out", 0, len(files))

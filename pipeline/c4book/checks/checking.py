@@ -8,7 +8,7 @@ from c4book.builds.errors import DamagedBuildError
 from c4book.certificates.checking import check_certificate
 from c4book.certificates.folder import is_certificate
 from c4book.checks.published import check_published
-from c4book.checks.report import Report
+from c4book.checks.report import CheckReport
 from c4book.checks.sample import check_sample
 from c4book.checks.second_search import SecondSearch
 from c4book.checks.tree import check_tree
@@ -24,7 +24,7 @@ def check(
     cpus: int | None = None,
     memory: int | str | None = None,
     progress: Progress = no_progress,
-) -> Report:
+) -> CheckReport:
     """Checks a build or a proof, in a folder or at s3://bucket/prefix, or a book: by default the one that ships.
 
     `sample` positions of the deepest ply are proved again; by default, as many as ten seconds allow.
@@ -34,7 +34,7 @@ def check(
         raise InputError(f"a sample cannot have {sample} positions")
     if target is not None and is_certificate(Path(target)):
         return check_certificate(Path(target), cpus, progress)
-    report = Report("The book that ships" if target is None else os.fspath(target))
+    report = CheckReport("The book that ships" if target is None else os.fspath(target))
     search = SecondSearch(sample, seed, cpus, memory, progress)
     try:
         if target is not None and _is_folder(target):
@@ -63,7 +63,7 @@ def _is_folder(target: str | os.PathLike[str]) -> bool:
     return "://" in os.fspath(target) or Path(target).is_dir()
 
 
-def _open(target: str | os.PathLike[str] | None, report: Report, progress: Progress) -> Book | None:
+def _open(target: str | os.PathLike[str] | None, report: CheckReport, progress: Progress) -> Book | None:
     if target is not None and _is_folder(target):
         from c4book.builds.reader import Build
         from c4book.checks.files import check_files

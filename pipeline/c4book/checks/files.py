@@ -9,13 +9,13 @@ from c4book.book import ABSENT, Book
 from c4book.builds.errors import UnfinishedBuildError
 from c4book.builds.reader import BOOK, Build, file_name
 from c4book.builds.shards import Shard
-from c4book.checks.report import Faults, Report
+from c4book.checks.report import CheckReport, Faults
 from c4book.progress import Progress
 from c4solver import IllegalMoveError, bitboard
 from c4solver.bitboard import Bitboards
 
 
-def check_files(build: Build, report: Report, progress: Progress) -> Book | None:
+def check_files(build: Build, report: CheckReport, progress: Progress) -> Book | None:
     """The build's book, if its files are all there and sound."""
     written = build.written()
     damaged = build.damaged(written)
@@ -44,7 +44,7 @@ def _some(shards: list[Shard], fault: str) -> str:
     return f"Parquet files that {fault}: {len(shards):,}, such as {file_name(shards[0])}"
 
 
-def _check_rows(build: Build, book: Book, report: Report, progress: Progress) -> None:
+def _check_rows(build: Build, book: Book, report: CheckReport, progress: Progress) -> None:
     faults, shards, miscounted = Faults(book.geometry), build.shards(), []
     listed = np.zeros(book.index.size, np.bool_)
     done, total = 0, build.rows(shards)

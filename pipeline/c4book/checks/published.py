@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from c4book.book import Book
-from c4book.checks.report import Report
+from c4book.checks.report import CheckReport
 from c4solver.geometry import STANDARD
 
 
@@ -18,7 +18,7 @@ class Tally(NamedTuple):
 
 # For 7x6, by ply. Counted from Markus Thill's 12-ply table for BitBully, backed up by minimax. With mirrors and
 # finished games added, the results are those of Markus Böck's strong solution (arXiv 2507.05267).
-PUBLISHED = (
+PUBLISHED_TALLIES = (
     Tally(1, 1, 0, 1),
     Tally(4, 2, 1, 2),
     Tally(25, 14, 6, 22),
@@ -35,17 +35,17 @@ PUBLISHED = (
 )
 
 
-def check_published(book: Book, tallies: dict[int, Tally], report: Report) -> bool:
+def check_published(book: Book, tallies: dict[int, Tally], report: CheckReport) -> bool:
     """Returns whether there are any for this book."""
     if book.root or book.geometry is not STANDARD:
         lacking = "a book under a root" if book.geometry is STANDARD else f"the {book.geometry} board"
         report.not_covered.append(f"Published counts: c4book has none for {lacking}.")
         return False
-    last = min(book.depth, len(PUBLISHED) - 1)
+    last = min(book.depth, len(PUBLISHED_TALLIES) - 1)
     faults = [
         f"ply {ply} has {name.replace('_', ' ')} {ours:,}, not {theirs:,}"
         for ply in range(last + 1)
-        for name, ours, theirs in zip(Tally._fields, tallies[ply], PUBLISHED[ply], strict=True)
+        for name, ours, theirs in zip(Tally._fields, tallies[ply], PUBLISHED_TALLIES[ply], strict=True)
         if ours != theirs and (book.exact or name != "score_sum")
     ]
     compared = "positions, results and score sums" if book.exact else "positions and results"

@@ -16,7 +16,7 @@ class Finding(NamedTuple):
 
 
 @dataclass
-class Report:
+class CheckReport:
     """The findings on the build or book `name`, and what they leave unproven.
 
     It is `inconclusive` if nothing failed, but neither a published count nor a second search bore out a searched value.

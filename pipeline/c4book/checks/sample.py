@@ -3,7 +3,7 @@
 import numpy as np
 
 from c4book.book import Book
-from c4book.checks.report import Report
+from c4book.checks.report import CheckReport
 from c4book.checks.second_search import SHARED_CODE, SecondSearch
 from c4solver import SearchStoppedError, Solver, Stop, bitboard
 from c4solver.bitboard import Bitboards
@@ -11,7 +11,7 @@ from c4solver.bitboard import Bitboards
 _MOST_BY_DEFAULT = 2000
 
 
-def check_sample(book: Book, report: Report, search: SecondSearch, solver: Solver) -> bool:
+def check_sample(book: Book, report: CheckReport, search: SecondSearch, solver: Solver) -> bool:
     """Returns whether the sample is as good as could be asked: it has a position, or none was searched or wanted."""
 
     def holds(solver: Solver, key: Bitboards, stop: Stop) -> bool | None:

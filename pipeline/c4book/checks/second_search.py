@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from c4book.checks.report import Faults, Report
+from c4book.checks.report import CheckReport, Faults
 from c4book.cluster import on_threads
 from c4book.progress import Progress
 from c4solver import Geometry, Solver, Stop
@@ -57,7 +57,7 @@ class SecondSearch:
         return verdicts
 
     def add_finding(
-        self, report: Report, geometry: Geometry, keys: Sequence[int], verdicts: dict[int, bool], success: str
+        self, report: CheckReport, geometry: Geometry, keys: Sequence[int], verdicts: dict[int, bool], success: str
     ) -> None:
         """`keys` are those of the items that the verdicts are about."""
         if verdicts:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from c4book.analysis.tactics import plain_bounds
-from c4book.checks.report import Faults, Report
+from c4book.checks.report import CheckReport, Faults
 from c4book.checks.second_search import SHARED_CODE, SecondSearch
 from c4book.progress import Progress
 from c4book.proving.published import SOURCE, published
@@ -22,7 +22,7 @@ class _Searched(NamedTuple):
     bounds: Bounds
 
 
-def check_proof(proof: Proof, report: Report, search: SecondSearch, progress: Progress) -> None:
+def check_proof(proof: Proof, report: CheckReport, search: SecondSearch, progress: Progress) -> None:
     damaged = [f"{file} does not match its checksum" for file in proof.damaged]
     report.add("checksums", damaged[:3], f"all files are sound: {len(proof.files) + 1:,}")
     if damaged:
@@ -46,7 +46,7 @@ def _known(proof: Proof, position: Position) -> Bounds:
     return proof.bounds_by_key.get(position.key) or plain_bounds(position)
 
 
-def _check_rows(proof: Proof, report: Report, progress: Progress) -> list[_Searched]:
+def _check_rows(proof: Proof, report: CheckReport, progress: Progress) -> list[_Searched]:
     faults, searched, done = Faults(proof.geometry), [], 0
     progress("back up", 0, len(proof.table))
     for batch in proof.table.to_batches(max_chunksize=1000):
@@ -75,7 +75,7 @@ def _fault(proof: Proof, position: Position, row: dict[str, Any], searched: Boun
     return None if proven & stored == proven else "values that do not follow from those beneath them"
 
 
-def _check_sample(searched: list[_Searched], report: Report, search: SecondSearch, solver: Solver) -> bool:
+def _check_sample(searched: list[_Searched], report: CheckReport, search: SecondSearch, solver: Solver) -> bool:
     """Returns whether the sample is as good as could be asked: it has a part, or none was searched or wanted."""
     drawn = random.Random(search.seed).sample(searched, len(searched))[: search.size]
     if search.size is None:  # The second search is far slower, and would not end in time on a part near the root.

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from c4book.book import Book
 from c4book.checks.published import Tally
-from c4book.checks.report import Faults, Report
+from c4book.checks.report import CheckReport, Faults
 from c4book.progress import Progress
 from c4solver import Bounds, bitboard
 from c4solver.backing_up import ABSENT, Values
@@ -15,7 +15,7 @@ from c4solver.bitboard import Bitboards
 from c4solver.scores import win_now
 
 
-def check_tree(book: Book, report: Report, progress: Progress) -> dict[int, Tally]:
+def check_tree(book: Book, report: CheckReport, progress: Progress) -> dict[int, Tally]:
     """Walks down from the root, and returns each ply's counts.
 
     By induction, a book holds just the right positions if it holds the root, every unfinished child of a position above

@@ -61,11 +61,11 @@ class Broken(NamedTuple):
 
 
 Event = Joined | Left | Returned | Failed | Raised | Notice | Broken
-Report = Callable[[Event], None]
+EventSink = Callable[[Event], None]
 
 
 class Backend(Protocol):
-    def open(self, report: Report) -> None:
+    def open(self, report: EventSink) -> None:
         """Starts to find machines. From now on any thread may report events."""
 
     def run(self, machine: Machine, call: int, task: Task, item: object) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from c4book.cluster.address import reachable_address
-from c4book.cluster.backend import Broken, Machine, Report, Returned, Task, WorkerSettings
+from c4book.cluster.backend import Broken, EventSink, Machine, Returned, Task, WorkerSettings
 from c4book.cluster.background import in_background
 from c4book.cluster.errors import ClusterError, ClusterLostError, in_one_line
 from c4book.cluster.ray_folder import lack_of_room, new_ray_folder, remove_ray_folder
@@ -42,7 +42,7 @@ class LaunchedRay:
         self._folder: Path | None = None
         self._cleanup = ExitStack()
 
-    def open(self, report: Report) -> None:
+    def open(self, report: EventSink) -> None:
         if sys.platform == "win32":
             raise ClusterError("builds and clusters need Linux or macOS: on Windows, run this under WSL")
         if self._address is None:
@@ -59,8 +59,8 @@ class LaunchedRay:
         in_background(lambda: self._pass_on_events(report))
 
     def run(self, machine: Machine, call: int, task: Task, item: object) -> None:
-        # Sealed, so that the process in between imports none of what the task needs.
-        self._send(("run", machine, call, _run_sealed, pickle.dumps((task, item))))
+        # Pickled here, so that the process in between imports none of what the task needs.
+        self._send(("run", machine, call, _run_pickled, pickle.dumps((task, item))))
 
     def stop(self, machine: Machine, call: int) -> None:
         self._send(("stop", machine, call))
@@ -94,7 +94,7 @@ class LaunchedRay:
         with suppress(OSError):  # If the process is gone, the reader of its events says so.
             self._pipe.send(message)
 
-    def _pass_on_events(self, report: Report) -> None:
+    def _pass_on_events(self, report: EventSink) -> None:
         try:
             while True:
                 event = self._pipe.recv()
@@ -111,6 +111,6 @@ class LaunchedRay:
         return "its head has died, or Ray on this machine has"
 
 
-def _run_sealed(solver: Solver, sealed: bytes, stop: Stop) -> bytes:
-    task, item = pickle.loads(sealed)
+def _run_pickled(solver: Solver, pickled: bytes, stop: Stop) -> bytes:
+    task, item = pickle.loads(pickled)
     return pickle.dumps(task(solver, item, stop))

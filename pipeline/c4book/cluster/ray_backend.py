@@ -13,12 +13,12 @@ from typing import Any
 from c4book.cluster import ray_link
 from c4book.cluster.backend import (
     Broken,
+    EventSink,
     Failed,
     Joined,
     Left,
     Machine,
     Notice,
-    Report,
     Returned,
     Task,
     WorkerSettings,
@@ -68,7 +68,7 @@ class RayBackend:
         self._failed_starts: Counter[Node] = Counter()
         self._last_refusal = ""
 
-    def open(self, report: Report) -> None:
+    def open(self, report: EventSink) -> None:
         self._report, self._last_staffed = report, time.monotonic()
         self._watcher = in_background(self._watch)
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 
-class Runs:
+class NeighbourRuns:
     """Hands out the numbers below `count` so that each taker gets long runs of neighbours.
 
     Neighbouring positions share most of their search. A taker whose run is used up takes the back half of the

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from c4book.cluster.backend import Joined, Machine, Raised, Report, Returned, Task
+from c4book.cluster.backend import EventSink, Joined, Machine, Raised, Returned, Task
 from c4book.cluster.worker import Worker
 from c4solver import Solver
 
@@ -13,7 +13,7 @@ class ThreadBackend:
         self._pool = ThreadPoolExecutor(threads, "worker")
         self._running: set[int] = set()
 
-    def open(self, report: Report) -> None:
+    def open(self, report: EventSink) -> None:
         self._report, solver = report, self._worker.solver
         solver.warm_up()
         report(Joined(Machine(0, "this machine", self._threads, solver.memory)))

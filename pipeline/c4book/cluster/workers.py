@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from c4book.cluster.backend import Backend, Broken, Event, Failed, Joined, Left, Machine, Notice, Raised, Returned
 from c4book.cluster.errors import WorkFailedError
 from c4book.cluster.job import Job, SearchThread
-from c4book.cluster.runs import Runs
+from c4book.cluster.runs import NeighbourRuns
 from c4solver import Solver, Stop
 
 Item = TypeVar("Item")
@@ -93,7 +93,7 @@ class Workers:
 
         Each thread takes long runs of neighbouring items. With `in_order`, a machine's threads take turns at one run.
         """
-        runs, left = Runs(len(items)), len(items)
+        runs, left = NeighbourRuns(len(items)), len(items)
         indexes: dict[Job[Result], int] = {}
         try:
             while left:

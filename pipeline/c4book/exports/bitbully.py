@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c4book.book import Values
-from c4book.exports.formats import ExportError, ForeignFileError, Records, Selection, Written
+from c4book.exports.formats import Excerpt, Exported, ExportError, ForeignFileError, Records
 from c4book.exports.records import plies_of, possible, read_file, require
 from c4book.exports.spelling import Spelling
 from c4solver import bitboard
@@ -34,9 +34,9 @@ class BitBullyBook:
     def key_bytes(self) -> int:
         return (2 * self.ply + STANDARD.width + 1) // 8
 
-    def write(self, selection: Selection, path: Path) -> Written:
+    def write(self, excerpt: Excerpt, path: Path) -> Exported:
         batches = []
-        for _, keys, values in selection.batches():
+        for _, keys, values in excerpt.batches():
             listed = values < (win_now(STANDARD, self.ply) if self.distances else 1)
             batches.append((keys[listed], values[listed]))
         count = sum(len(keys) for keys, _ in batches)
@@ -47,7 +47,7 @@ class BitBullyBook:
             )
         records = self.encode(np.concatenate([keys for keys, _ in batches]), np.concatenate([v for _, v in batches]))
         path.write_bytes(records.data)
-        return Written(len(records))
+        return Exported(len(records))
 
     def encode(self, boards: Bitboards, values: Values) -> NDArray[np.uint8]:
         """The sorted records, a row of bytes each. Of a board's two orientations, the one that sorts first is kept."""

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from c4book.book import cut_book
-from c4book.exports.formats import Selection, Written
+from c4book.exports.formats import Excerpt, Exported
 
 
-def write(selection: Selection, path: Path) -> Written:
-    path.write_bytes(cut_book(selection.book, depth=selection.plies[-1]))
-    return Written(selection.size)
+def write(excerpt: Excerpt, path: Path) -> Exported:
+    path.write_bytes(cut_book(excerpt.book, depth=excerpt.plies[-1]))
+    return Exported(excerpt.size)

@@ -6,7 +6,7 @@ from pathlib import Path
 from c4book.book import Book, cut_book
 from c4book.book.index import deepest_book
 from c4book.datafiles.kinds import packed_output, refuse_false_ending
-from c4book.exports.formats import FORMATS, BookFormat, ExportError, Selection, Written, choose
+from c4book.exports.formats import FORMATS, BookFormat, Excerpt, Exported, ExportError, choose
 from c4book.files import refuse_own_input
 from c4book.progress import Progress, no_progress
 from c4solver import Position
@@ -23,7 +23,7 @@ def export_book(
     exact: bool | None = None,
     force: bool = False,
     progress: Progress = no_progress,
-) -> Written:
+) -> Exported:
     """Writes `book`, by default the one that ships, up to `depth` discs. It never searches.
 
     With a `root`, only what follows those moves is written, and with `exact=False` only wins, draws and losses.
@@ -36,7 +36,7 @@ def export_book(
         book = Book.from_bytes(cut_book(book, root=root, exact=exact), book.name)
     plies = _plies(format, form, book, depth)
     with packed_output(out, force=force) as temporary:
-        return form.write(Selection(book, plies, progress), temporary)
+        return form.write(Excerpt(book, plies, progress), temporary)
 
 
 def _plies(name: str, form: BookFormat, book: Book, depth: int | None) -> range:

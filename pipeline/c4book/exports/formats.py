@@ -28,7 +28,7 @@ class ForeignFileError(InputError):
 
 
 @dataclass(frozen=True)
-class Selection:
+class Excerpt:
     """The plies of a book that are to be written."""
 
     book: Book
@@ -51,7 +51,7 @@ class Selection:
         return sum(map(self.book.count, self.plies))
 
 
-class Written(NamedTuple):
+class Exported(NamedTuple):
     records: int
     dropped: int = 0
     """Positions that the other program would look up, but for which its format has no room."""
@@ -84,7 +84,7 @@ _PONS_DIGITS = 37
 
 @dataclass(frozen=True)
 class BookFormat:
-    """A format is a module with `write(selection, path) -> Written`, and perhaps `read(path) -> Records`.
+    """A format is a module with `write(excerpt, path) -> Exported`, and perhaps `read(path) -> Records`.
 
     They are named, not imported, so that a list of the formats loads none of their libraries.
     """
@@ -117,8 +117,8 @@ class BookFormat:
         }
         return ", ".join(need for need, applies in needs.items() if applies) or "any book"
 
-    def write(self, selection: Selection, path: Path) -> Written:
-        written: Written = resolve_name(f"{__package__}.{self.writer}")(selection, path)
+    def write(self, excerpt: Excerpt, path: Path) -> Exported:
+        written: Exported = resolve_name(f"{__package__}.{self.writer}")(excerpt, path)
         return written
 
     def read(self, path: Path, options: "ReadOptions") -> Records:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from c4book.exports.formats import ForeignFileError, Records, Selection, Written
+from c4book.exports.formats import Excerpt, Exported, ForeignFileError, Records
 from c4book.exports.records import possible, read_file, require
 from c4solver.geometry import STANDARD
 
@@ -15,18 +15,18 @@ _RECORD = np.dtype([("key", "<i8"), ("score", "i1")])
 _KIND = "a connect-four-ai book"
 
 
-def write(selection: Selection, path: Path) -> Written:
+def write(excerpt: Excerpt, path: Path) -> Exported:
     count = 0
     with path.open("wb") as file:
         file.seek(_COUNT_BYTES)
-        for _, keys, scores in selection.batches():
+        for _, keys, scores in excerpt.batches():
             records = np.empty(len(keys), _RECORD)
             records["key"], records["score"] = keys - STANDARD.bottom, scores
             file.write(records.tobytes())
             count += len(records)
         file.seek(0)
         file.write(count.to_bytes(_COUNT_BYTES, "little"))
-    return Written(count)
+    return Exported(count)
 
 
 def read(path: Path) -> Records:

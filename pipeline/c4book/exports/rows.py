@@ -9,7 +9,7 @@ import pyarrow as pa
 from c4book import arrow
 from c4book.book import Book
 from c4book.book.replaying import replayable
-from c4book.exports.formats import Selection
+from c4book.exports.formats import Excerpt
 from c4solver.backing_up import ABSENT
 
 
@@ -23,16 +23,16 @@ def schema(book: Book, as_text: bool = False) -> pa.Schema:
     return pa.schema([*position, ("moves", pa.string()), *values, *columns])
 
 
-def rows(selection: Selection, as_text: bool = False) -> Iterator[pa.RecordBatch]:
+def rows(excerpt: Excerpt, as_text: bool = False) -> Iterator[pa.RecordBatch]:
     """Batches in the `schema`, each of one ply. Columns refer to the board that `moves` makes."""
-    book, geometry, fields = selection.book, selection.book.geometry, schema(selection.book, as_text)
+    book, geometry, fields = excerpt.book, excerpt.book.geometry, schema(excerpt.book, as_text)
     # Each set of columns in symbols, by the binary number that has a digit for each column.
     sets = pa.array(
         ["".join(compress(geometry.symbols, own)) or None for own in product((0, 1), repeat=geometry.width)]
     )
     digits = 1 << np.arange(geometry.width, dtype=np.int16)[::-1]
     shown = arrow.scores if book.exact else arrow.outcomes
-    for ply, keys, values in selection.batches():
+    for ply, keys, values in excerpt.batches():
         boards, orders = replayable(book, keys, ply)
         columns = (
             np.full((len(keys), geometry.width), ABSENT, np.int8) if ply == book.depth else book.columns_many(boards)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from c4book.exports.formats import Selection, Written
+from c4book.exports.formats import Excerpt, Exported
 from c4book.exports.rows import rows, schema
 
 _ROWS_A_STATEMENT = 55  # keeps within the 999 parameters that every SQLite allows
@@ -16,17 +16,17 @@ _ROWS_A_STATEMENT = 55  # keeps within the 999 parameters that every SQLite allo
 _SETTINGS = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -524288;"
 
 
-def write(selection: Selection, path: Path) -> Written:
-    columns = ", ".join(f"{field.name} {_sql_type(field.type)}" for field in schema(selection.book))
+def write(excerpt: Excerpt, path: Path) -> Exported:
+    columns = ", ".join(f"{field.name} {_sql_type(field.type)}" for field in schema(excerpt.book))
     try:
         with closing(sqlite3.connect(path)) as database:
             database.executescript(f"{_SETTINGS} CREATE TABLE positions ({columns}, PRIMARY KEY (key))")
-            count = sum(_insert(database, batch.sort_by("key")) for batch in rows(selection))
+            count = sum(_insert(database, batch.sort_by("key")) for batch in rows(excerpt))
             database.commit()
     except sqlite3.OperationalError as error:
         cause = errno.ENOSPC if error.sqlite_errorcode == sqlite3.SQLITE_FULL else errno.EIO
         raise OSError(cause, f"cannot write the database: {error}") from None
-    return Written(count)
+    return Exported(count)
 
 
 def _sql_type(kind: pa.DataType) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from c4book.exports.formats import Selection, Written
+from c4book.exports.formats import Excerpt, Exported
 from c4book.exports.plain_csv import csv_writer
 from c4solver import bitboard
 from c4solver.bitboard import Bitboards, Bits
@@ -17,10 +17,10 @@ from c4solver.geometry import Geometry
 _SCHEMA = pa.schema([("hash", pa.uint64()), ("move", pa.int8()), ("score", pa.int8())])
 
 
-def write(selection: Selection, path: Path) -> Written:
+def write(excerpt: Excerpt, path: Path) -> Exported:
     """c4 loads the rows into its hash table, where a later one evicts an earlier, so the shallowest come last."""
-    book, count = selection.book, 0
-    deepest_first = replace(selection, plies=selection.plies[::-1])
+    book, count = excerpt.book, 0
+    deepest_first = replace(excerpt, plies=excerpt.plies[::-1])
     with csv_writer(path, _SCHEMA) as writer:
         for _, batches in groupby(deepest_first.batches(), key=lambda batch: batch[0]):
             rows = []
@@ -33,7 +33,7 @@ def write(selection: Selection, path: Path) -> Written:
             _, distinct = np.unique(table["hash"], return_index=True)
             writer.write_table(table.take(distinct))
             count += len(distinct)
-    return Written(count)
+    return Exported(count)
 
 
 def hashes_of(geometry: Geometry, boards: Bitboards) -> tuple[Bitboards, NDArray[np.bool_]]:

@@ -7,7 +7,7 @@ import numpy as np
 from c4book.datafiles.columns import cell_names, find_column
 from c4book.datafiles.reading import read_rows
 from c4book.datafiles.rows import DataFileError, ReadOptions, RowBatch, cells
-from c4book.exports.formats import ForeignFileError, Records, Selection, Written
+from c4book.exports.formats import Excerpt, Exported, ForeignFileError, Records
 from c4book.exports.records import unfinished
 from c4solver import Outcome, bitboard
 from c4solver.geometry import STANDARD
@@ -20,10 +20,10 @@ _SIGNS = {Outcome.of(sign).value: sign for sign in (-1, 0, 1)}
 _OUTCOME_NAMES = ("class", "outcome", "result")
 
 
-def write(selection: Selection, path: Path) -> Written:
+def write(excerpt: Excerpt, path: Path) -> Exported:
     count = 0
     with path.open("w", newline="") as file:
-        for _, keys, values in selection.batches():
+        for _, keys, values in excerpt.batches():
             first, discs = bitboard.decode(STANDARD, keys)
             threats = [bitboard.winning_moves(STANDARD, stones, discs) for stones in (first, first ^ discs)]
             quiet = (threats[0] | threats[1]) == 0
@@ -31,7 +31,7 @@ def write(selection: Selection, path: Path) -> Written:
             for row, value in zip(marks.tolist(), values[quiet].tolist(), strict=True):
                 file.write(f"{','.join(row)},{Outcome.of(value)}\n")
             count += len(marks)
-    return Written(count)
+    return Exported(count)
 
 
 def read(path: Path, options: ReadOptions) -> Records:

@@ -53,7 +53,7 @@ def as_observed(planes: Discs, fields: dict[str, Any], geometry: Geometry) -> Di
     own, other = planes.red, planes.yellow
     if "observer" in fields:
         is_red = Colour.named(" ".join(flattened(fields["observer"])[1])) is Colour.RED
-    elif not planes.level:
+    elif not planes.equal_counts:
         is_red = own.bit_count() > other.bit_count()
     elif bitboard.fours(geometry, own) or bitboard.fours(geometry, other):  # Yellow has won, whatever the mask says.
         is_red = not bitboard.fours(geometry, own)
@@ -64,4 +64,4 @@ def as_observed(planes: Discs, fields: dict[str, Any], geometry: Geometry) -> Di
             raise NotationError(f"an action_mask has a 0 or a 1 for each of the {geometry.width} columns")
         is_red = "1" in allowed
     red, yellow = (own, other) if is_red else (other, own)
-    return Discs(red, yellow, Notation.PLANES, Colour.RED if planes.level else None)
+    return Discs(red, yellow, Notation.PLANES, Colour.RED if planes.equal_counts else None)

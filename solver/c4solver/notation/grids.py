@@ -47,7 +47,7 @@ class Discs(NamedTuple):
     drawn_as: tuple[str, str] = (Colour.RED, Colour.YELLOW)
 
     @property
-    def level(self) -> bool:
+    def equal_counts(self) -> bool:
         return self.red.bit_count() == self.yellow.bit_count()
 
     def colour_of(self, word: str) -> Colour | None:
@@ -60,7 +60,7 @@ class Discs(NamedTuple):
         named = self.colour_of(turn)
         if not may_wait and not turn.lstrip("-").isdigit():
             return self._replace(to_move=named or self.to_move)
-        if not named or not self.level:
+        if not named or not self.equal_counts:
             return self
         if named is Colour.RED:
             return self._replace(to_move=named)
@@ -75,7 +75,7 @@ class Discs(NamedTuple):
                 error.remedy = _other_order(self, geometry)
             raise
         position = Position(self.red if mover is Colour.RED else self.yellow, self.red | self.yellow, geometry)
-        assumed = self.level and not self.to_move
+        assumed = self.equal_counts and not self.to_move
         if assumed and self.doubt and not position.finished:
             remedy = Remedy("to_move", None, "to say whether red or yellow is to move")
             raise NotationError(f"both colours have as many discs, and {self.doubt}", remedy=remedy)

@@ -69,7 +69,7 @@ def read_many(
         try:
             one = parse(_nth_observation(given, index) if observed else given[index], hints)
             if isinstance(one, Discs):
-                is_open = one.level and not one.to_move
+                is_open = one.equal_counts and not one.to_move
                 one = (one._replace(to_move=colour) if is_open and colour else one).checked(geometry)
             read = one.position.mover, one.position.discs, one.turn_assumed
         except InputError as error:

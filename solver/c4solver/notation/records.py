@@ -100,7 +100,7 @@ def _with_turn(discs: Discs, words: dict[str, str]) -> Discs:
         discs = discs.told(word, f'"{key}"', may_wait=key in _PLAYER_KEYS)
         if key in _TURN_KEYS and not discs.colour_of(word) and (key == "to_move" or not word.isdigit()):
             discs = discs._replace(doubt=f'"{key}" is {quoted(word)}, which is neither of them')
-    return discs.told(words["first"], '"first"') if "first" in words and discs.level else discs
+    return discs.told(words["first"], '"first"') if "first" in words and discs.equal_counts else discs
 
 
 def _coloured(game: Setup, words: dict[str, str]) -> Setup:

@@ -10,7 +10,7 @@ from c4book.certificates.check import Strategy, check
 from c4book.certificates.choosing import FalseClaimError
 from c4book.certificates.claims import Claim
 from c4book.certificates.making import add_strategies
-from c4book.first_moves import PUBLISHED, FirstMove, claims_about
+from c4book.first_moves import PUBLISHED_OUTCOMES, FirstMove, claims_about
 from c4book.progress import no_progress
 from c4solver import STANDARD, Colour, GameOverError, InputError, Outcome, Position, Solver, read_position
 from careful_games import late_positions
@@ -65,7 +65,7 @@ def test_a_grid_that_yellow_began_keeps_its_colours(tmp_path):
 
 
 def test_the_1988_result_is_five_claims():
-    claims = claims_about([FirstMove(column, outcome, 0, 0) for column, outcome in PUBLISHED.items()])
+    claims = claims_about([FirstMove(column, outcome, 0, 0) for column, outcome in PUBLISHED_OUTCOMES.items()])
     assert list(map(str, claims)) == [
         "Red wins",
         "After 3, Red does not lose",

@@ -4,7 +4,7 @@
 import { addressOf } from "./model/address.js";
 import { geometryOf, offer, symbolOf } from "./model/boards.js";
 import { playedLine, shown } from "./model/game.js";
-import { Layout, keyOf } from "./model/position.js";
+import { DiscLayout, keyOf } from "./model/position.js";
 import { settings } from "./model/settings.js";
 import { inMode, isComputersTurn, showsHints, withMoves } from "./model/state.js";
 import { ask, follow, pause } from "./service/api.js";
@@ -45,7 +45,7 @@ export function currentScene() {
   return {
     state,
     position,
-    layout: new Layout(position),
+    layout: new DiscLayout(position),
     analysis: search.answer ?? check.answer?.analysis ?? null,
     problem,
     // Only a painted board can be impossible, and no disc drops on one until the service has passed it.

@@ -99,8 +99,8 @@ def test_the_pages_own_rules_agree_with_the_services_in_random_games(visit, ship
             position = position.play(choice)
         games += [moves[:-1], moves]
     script = """async games => {
-        const { Layout } = await import("./page/js/model/position.js");
-        const layouts = games.map((moves) => new Layout({ board: "7x6", grid: "", first: "", moves }));
+        const { DiscLayout } = await import("./page/js/model/position.js");
+        const layouts = games.map((moves) => new DiscLayout({ board: "7x6", grid: "", first: "", moves }));
         return layouts.map(({ grid, toMove, over, winningCells }) => [grid, toMove, over, winningCells.sort()]);
     }"""
     answers = [shipped_service.get("/api/check", params={"pos": moves}).json()["analysis"] for moves in games]

@@ -3,7 +3,7 @@
 // A game is { lines, on, at }. Each line is a position with all its moves. The first is the game as it was played, and
 // the others are side lines, which may start from a painted board. Line number `on` is shown, after `at` moves.
 
-import { Layout, afterMoves, keyOf, reaches } from "./position.js";
+import { DiscLayout, afterMoves, keyOf, reaches } from "./position.js";
 
 export const newGame = (line) => ({ lines: [line], on: 0, at: line.moves.length });
 
@@ -49,10 +49,10 @@ export function paint(game, board) {
 
 /** Shows the position in the game that has the same discs and the same colour to move. Null if there is none. */
 export function visitLookalike(game, position) {
-  const wanted = new Layout(position);
+  const wanted = new DiscLayout(position);
   for (const line of game.lines) {
-    const candidate = afterMoves(line, Math.max(wanted.discCount - new Layout(afterMoves(line, 0)).discCount, 0));
-    const { grid, toMove } = new Layout(candidate);
+    const candidate = afterMoves(line, Math.max(wanted.discCount - new DiscLayout(afterMoves(line, 0)).discCount, 0));
+    const { grid, toMove } = new DiscLayout(candidate);
     if (grid === wanted.grid && toMove === wanted.toMove) return visit(game, candidate);
   }
   return null;

@@ -30,7 +30,7 @@ export const reaches = (line, position) => keyOf(line).startsWith(keyOf(position
 
 /** Whether each of the position's moves could be played when its turn came. */
 export function isPlayable(position) {
-  const layout = new Layout(afterMoves(position, 0));
+  const layout = new DiscLayout(afterMoves(position, 0));
   return [...position.moves].every((symbol) => {
     const column = columnOf(layout.geometry, symbol);
     return column && !layout.over && layout.drop(column);
@@ -38,7 +38,7 @@ export function isPlayable(position) {
 }
 
 /** A position's discs, cell by cell. */
-export class Layout {
+export class DiscLayout {
   constructor({ board, grid, first, moves }) {
     this.geometry = geometryOf(board);
     this.colours = cellsOf(this.geometry).map((_, index) => CELL_COLOURS[grid[index]] ?? "empty");
@@ -59,7 +59,7 @@ export class Layout {
   }
 
   /** Whether both colours have as many discs, so that only who began says whose turn it is. */
-  get level() {
+  get equalCounts() {
     return this.#count("red") === this.#count("yellow");
   }
 

@@ -7,7 +7,7 @@
 // past, future see undo.js
 
 import { currentLine, isOnPlayedLine, play, promote, shown, visit } from "./game.js";
-import { Layout, afterMoves } from "./position.js";
+import { DiscLayout, afterMoves } from "./position.js";
 import { settings } from "./settings.js";
 
 export const MODES = ["analyse", "place", "play", "review"];
@@ -26,7 +26,7 @@ export const showsHints = (state) => state.mode !== "play" || settings.hints;
 
 export function isComputersTurn(state, position = shown(state.game)) {
   if (!againstComputer(state)) return false;
-  const layout = new Layout(position);
+  const layout = new DiscLayout(position);
   return layout.toMove !== state.side && !layout.over;
 }
 

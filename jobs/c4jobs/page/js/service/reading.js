@@ -2,7 +2,7 @@
 
 import { Refusal } from "../model/address.js";
 import { geometryOf } from "../model/boards.js";
-import { Layout, afterMoves, positionOf } from "../model/position.js";
+import { DiscLayout, afterMoves, positionOf } from "../model/position.js";
 import { ServiceError, ask } from "./api.js";
 
 const QUOTED_MOVES = /^move (\d+) of ".*?": /;
@@ -10,9 +10,9 @@ const PARAMETER_ADVICE = /; [^;]*, add \w+=\S*$/;
 
 export function parametersOf(position) {
   const { board, grid, moves } = position;
-  const start = new Layout(afterMoves(position, 0));
+  const start = new DiscLayout(afterMoves(position, 0));
   const rows = grid.match(new RegExp(`.{${start.geometry.width}}`, "g")) ?? [];
-  return { board, pos: rows.join("/"), to_move: start.level ? start.toMove : "", then: moves };
+  return { board, pos: rows.join("/"), to_move: start.equalCounts ? start.toMove : "", then: moves };
 }
 
 /** The analysis that needs no search, or else the `problem` that makes a painted board impossible. */

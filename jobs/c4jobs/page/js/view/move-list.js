@@ -2,7 +2,7 @@
 
 import { columnOf } from "../model/boards.js";
 import { branchPoint, isOnPlayedLine, playedLine } from "../model/game.js";
-import { Layout, afterMoves, otherColour } from "../model/position.js";
+import { DiscLayout, afterMoves, otherColour } from "../model/position.js";
 import { byId, classes, fill, html, titled } from "./dom.js";
 import { gradesOf, mistakeAhead, placeOf, signOf } from "./review.js";
 
@@ -32,7 +32,7 @@ function sideLine(scene, on) {
 function buttonsOf(scene, on, skipped) {
   const { game } = scene.state;
   const line = game.lines[on];
-  const { geometry, toMove: opener } = new Layout(afterMoves(line, 0));
+  const { geometry, toMove: opener } = new DiscLayout(afterMoves(line, 0));
   const [grades, ahead] = [on === 0 ? gradesOf(scene) : [], mistakeAhead(scene)];
   const isCurrent = (at) => at === game.at && (on === game.on || (on === 0 && isOnPlayedLine(game)));
 

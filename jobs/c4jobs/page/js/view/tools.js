@@ -23,8 +23,8 @@ export function drawTools(scene) {
   }
   byId("hints").checked = settings.hints;
   byId("level").disabled = state.side === "both";
-  byId("turn").disabled = !layout.level;
-  fill(byId("turn-reason"), layout.level ? isTurnAssumed(scene) && "assumed" : "by count");
+  byId("turn").disabled = !layout.equalCounts;
+  fill(byId("turn-reason"), layout.equalCounts ? isTurnAssumed(scene) && "assumed" : "by count");
 
   fill(byId("size"), ...geometries().map(({ name }) => html("option", { value: name }, name.replace("x", " × "))));
   byId("size").value = position.board;

@@ -7,7 +7,7 @@ import { inWords } from "./board.js";
 import { byId, disc, fill, titled } from "./dom.js";
 
 export const isTurnAssumed = ({ position, layout }) =>
-  position.grid !== "" && !position.first && !position.moves && layout.level;
+  position.grid !== "" && !position.first && !position.moves && layout.equalCounts;
 
 export function drawVerdict(scene) {
   const { layout, possible, notice } = scene;
