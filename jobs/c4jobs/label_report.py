@@ -26,7 +26,8 @@ def agent_record(done: Labelled, exact: bool) -> Iterator[str]:
     names = {"all": "all", **_POSITIONS}
     names |= {stage: f"{stage}, {own[0]}-{own[-1]} discs" for stage, own in stages(done.geometry).items()}
     yield f"Graded the move in {_rows(done.moves)}."
-    for did, rates in [("kept the result", done.keeping_rates), ("was best", done.best_rates)][: 1 + exact]:
+    tables = {"kept the result": done.keeping_rates} | ({"was best": done.best_rates} if exact else {})
+    for did, rates in tables.items():
         if not (overall := rates.get("all", Rate())).rows:
             yield f"\nIn none of them did the choice decide whether the move {did}."
             continue

@@ -33,7 +33,7 @@ def answer(analyst: Analyst, moves: str, columns: bool, exact: bool) -> str:
         position = Position.from_moves(moves, analyst.geometry)
     except IllegalMoveError as error:
         ended = Position.from_moves(moves[: error.number - 1], analyst.geometry).won
-        raise InvalidMoveError(moves, error.number - ended) from None
+        raise InvalidMoveError(moves, error.number - 1 if ended else error.number) from None
     if position.won:
         raise InvalidMoveError(moves, len(moves))
     if not columns:
@@ -43,4 +43,4 @@ def answer(analyst: Analyst, moves: str, columns: bool, exact: bool) -> str:
 
 
 def _number(bounds: Bounds, exact: bool) -> str:
-    return str(bounds.low if exact else (bounds.low > 0) - (bounds.high < 0))
+    return str(bounds.low if exact else 1 if bounds.low > 0 else -1 if bounds.high < 0 else 0)

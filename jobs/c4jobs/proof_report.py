@@ -29,7 +29,7 @@ def proof_text(proof: ProofSummary, mover: Colour | None = None) -> str:
 
 
 def _verdict(bounds: Bounds, proof: ProofSummary, mover: Colour) -> str:
-    if bounds.outcome is None and 0 not in bounds:
+    if bounds.low < 0 < bounds.high:
         return "open"
     score = f" (score {score_label(bounds)})" if bounds.score else ""
     return f"{mover.title()} {in_words(bounds, proof.position, mover)}{score}"

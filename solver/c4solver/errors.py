@@ -118,4 +118,5 @@ def quoted(text: str) -> str:
         " " if letter.isspace() else letter if letter.isprintable() else ascii(letter)[1:-1]
         for letter in text[:_LONGEST_QUOTE]
     )
-    return f'"{shown[:_LONGEST_QUOTE]}{"..." * (max(len(text), len(shown)) > _LONGEST_QUOTE)}"'
+    is_cut = max(len(text), len(shown)) > _LONGEST_QUOTE
+    return f'"{shown[:_LONGEST_QUOTE]}..."' if is_cut else f'"{shown}"'

@@ -60,7 +60,7 @@ def query(
     from c4book.datafiles.kinds import ending
     from c4book.sql import results, views
 
-    if (build is not None) + (book is not None) + shipped > 1:
+    if [build is not None, book is not None, shipped].count(True) > 1:
         raise InputError("--build, --book and --shipped each say what to read: give only one")
     if output and format and ending(output) != f".{format}":
         raise InputError(f"--format {format} does not fit {output}: leave it out, as the file's ending decides")

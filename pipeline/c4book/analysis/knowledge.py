@@ -72,7 +72,7 @@ class Knowledge:
         Where the time may run out, the columns take turns of growing length, so that a hard one starves no other.
         The table keeps what an interrupted turn has proven.
         """
-        for precise in sorted({False, exact}):
+        for precise in (False, True) if exact else (False,):
             seconds = _FIRST_SHARE_SECONDS
             while (waiting := self.open_columns(position, precise)) and not (stop and stop.is_set()):
                 for column in sorted(waiting, key=centre_first(position.geometry).index):

@@ -151,7 +151,9 @@ def rank(geometry: Geometry, columns: dict[int, Bounds], guesses: dict[int, int]
     def merit(column: int) -> tuple[bool, float, int, int]:
         (low, high), guess = columns[column], guesses.get(column, 0)
         likely = min(max(_as_score(geometry, guess), low), high)
-        return column in best, likely, (likely < high) - (likely > low), guess
+        # Of two that are likely to score the same, one that can only do better beats one that can only do worse.
+        leeway = 1 if likely == low and low < high else -1 if likely == high and low < high else 0
+        return column in best, likely, leeway, guess
 
     return sorted((column for column in centre_first(geometry) if column in columns), key=merit, reverse=True)
 

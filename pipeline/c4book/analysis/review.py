@@ -69,9 +69,10 @@ class Reviewer:
 
     def prove(self, stop: Stop | None) -> Iterator[None]:
         """Works from the last move back: late positions are cheap, and fill the table for the earlier ones."""
-        for position in reversed(self.positions) if stop else ():
-            if not self.knowledge.prove_value(position, False, stop and Share(_QUICK_OUTCOME_SECONDS, stop)).outcome:
-                break
+        if stop:  # The time may run out, so the outcomes that come quickly go first.
+            for position in reversed(self.positions):
+                if not self.knowledge.prove_value(position, False, Share(_QUICK_OUTCOME_SECONDS, stop)).outcome:
+                    break
         yield
         for ply in reversed(range(len(self.played))):
             position = self.positions[ply]

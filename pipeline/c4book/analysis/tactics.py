@@ -73,7 +73,9 @@ def alerts(setup: Setup) -> Iterator[Alert]:
     for column in under:
         if column not in blocks:
             yield Alert("gives_win", [column], f"Do not play column {column}: it lets {opponent} win directly above.")
-    for column in [] if wins else _columns(geometry, _safe_moves(position)):
+    if wins:
+        return
+    for column in _columns(geometry, _safe_moves(position)):
         after = position.play(column)
         if bitboard.winning_moves(geometry, after.opponent, after.discs) and not _safe_moves(after):
             text = f"Column {column} gives {mover} a double threat, which {opponent} cannot stop."

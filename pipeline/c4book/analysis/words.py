@@ -37,7 +37,8 @@ def list_columns(columns: list[int], joint: str = "and") -> str:
     *others, last = map(str, columns)
     if not others:
         return f"column {last}"
-    return f"column{'s' * (joint == 'and')} {', '.join(others)} {joint} {last}"
+    noun = "columns" if joint == "and" else "column"
+    return f"{noun} {', '.join(others)} {joint} {last}"
 
 
 def _ordinal(disc: int) -> str:

@@ -79,7 +79,7 @@ def _try(charter: Charter, choice: Choice, most_nodes: int, most_burden: int) ->
         if most_burden < 0:
             return None, choice
     replies = [reply._replace(nodes=nodes[reply.position.key]) for reply in choice.replies]
-    return most_burden >= 0 or None, choice._replace(replies=sorted(replies, key=lambda reply: reply[:2]))
+    return (True if most_burden >= 0 else None), choice._replace(replies=sorted(replies, key=lambda reply: reply[:2]))
 
 
 # A proof's lines grow about as its nodes to the power 3/4. Whole numbers round alike on every machine.

@@ -148,7 +148,8 @@ def _named_cells(names: list[str], options: ReadOptions) -> list[list[int]]:
             found.append([own[numbers] for numbers in sorted(own, key=lambda n: n[::-1] if backwards else n)])
     if "a#" in families:
         lettered = [place for name in cell_names(geometry) if (place := find_column(names, name)) is not None]
-        found += [lettered] * (len(lettered) == geometry.cell_count)
+        if len(lettered) == geometry.cell_count:
+            found.append(lettered)
     return found
 
 

@@ -48,7 +48,8 @@ def find_layout(sample: list[str], plain_text: bool, options: ReadOptions) -> Te
             widest = max((row.cells for row in rows), key=len, default=[])
             raise no_such_column(widest, options.column, options.geometry)
         layout = TextLayout(["position"], [0], 0, bool(options.header))
-    if scores := _count_scores(sample[layout.titles + layout.header :], options):
+    first_row = layout.titles + 1 if layout.header else layout.titles
+    if scores := _count_scores(sample[first_row:], options):
         return layout._replace(names=[*layout.names, "note"], separator="", scores=scores)
     return layout._replace(separator="" if plain_text else ",")
 
@@ -85,7 +86,7 @@ def _under_named_header(splits: dict[str, list[_SampleRow]], options: ReadOption
     for separator, rows in splits.items():
         for index, row in enumerate(rows):
             position = named_position(row.cells, options)
-            if len(position) > (separator == " "):  # Between spaces, "My moves" would be a header.
+            if len(position) > 1 or (position and separator != " "):  # Between spaces, "My moves" would be a header.
                 layout = TextLayout(row.cells, position, row.line, True, separator)
                 heads_a_position = index + 1 < len(rows) and holds_position(rows[index + 1], layout)
                 found.append((heads_a_position, len(row.cells), layout))
@@ -110,7 +111,7 @@ def _by_content(splits: dict[str, list[_SampleRow]], options: ReadOptions) -> Te
     rows, width = splits[separator], _usual_width(splits[separator])
     names, full = [f"field_{number + 1}" for number in range(width)], [row for row in rows if len(row.cells) == width]
     if options.column is None:
-        position = cell_columns([row.cells for row in full[bool(options.header) :]], options)
+        position = cell_columns([row.cells for row in (full[1:] if options.header else full)], options)
     else:
         position = chosen_columns(names, options.column)
     if not position or (options.header and position[-1] >= len(rows[0].cells)):

@@ -68,8 +68,10 @@ class BitBullyBook:
         return np.column_stack([records, distances.astype(np.uint8)])
 
     def read(self, path: Path) -> Records:
-        data, width = np.frombuffer(read_file(path, _LARGEST_FILE), np.uint8), self.key_bytes + self.distances
-        kind = f"BitBully's {self.ply}-ply book{' with distances' * self.distances}"
+        data, width = np.frombuffer(read_file(path, _LARGEST_FILE), np.uint8), self.key_bytes
+        kind = f"BitBully's {self.ply}-ply book"
+        if self.distances:
+            width, kind = width + 1, f"{kind} with distances"
         if len(data) % width:
             raise ForeignFileError(f"{path} is not {kind}: its {len(data):,} bytes are no multiple of {width}")
         records = data.reshape(-1, width)

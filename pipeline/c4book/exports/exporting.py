@@ -63,7 +63,7 @@ def _plies(name: str, form: BookFormat, book: Book, depth: int | None) -> range:
         f"holds positions of {depth} discs, and this book starts at {first}": first > depth and not form.complete,
     }
     if any(faults.values()):
-        flags = f"--depth {needed}{' --exact' * form.exact}{f' --root {root}' if root else ''}"
+        flags = f"--depth {needed}{' --exact' if form.exact else ''}{f' --root {root}' if root else ''}"
         flags += "" if book.geometry is STANDARD else f" --board {book.geometry}"
         buildable = needed <= deepest_book(Position.from_moves(root, book.geometry))
         advice = f"`c4book build {flags}` makes a book that serves" if buildable else "lower --depth"

@@ -47,13 +47,14 @@ def _records(path: Path, rows: RowBatch) -> Records:
         raise ForeignFileError(
             f"{path} has no row of {len(_CELLS)} cells (x, o or b) and an outcome (win, draw or loss)"
         )
-    for index, fault in rows.faults.items():
-        raise ForeignFileError(f"{path}, {rows.where(index)}: {fault}")
+    if rows.faults:
+        index = min(rows.faults)
+        raise ForeignFileError(f"{path}, {rows.where(index)}: {rows.faults[index]}")
 
     def decoded(place: int, meanings: dict[str, int], what: str) -> np.ndarray:
         column = list(map(str, cells(rows.columns[place])))
         known = {text: meanings.get(text.strip().lower()) for text in dict.fromkeys(column)}
-        for text in (text for text, meaning in known.items() if meaning is None):
+        if (text := next((text for text, meaning in known.items() if meaning is None), None)) is not None:
             where = rows.where(column.index(text))
             raise ForeignFileError(f"{path}, {where}: {what} is {text[:20]!r}, not one of {', '.join(meanings)}")
         return np.array([known[text] for text in column], np.int8)

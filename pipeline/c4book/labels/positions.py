@@ -87,7 +87,8 @@ class RowPositions:
         unsaid: dict[str, Any] = self._keywords() | {"to_move": None}
         alone = read_many([written], **unsaid)  # --to-move is only for the rows that leave the turn open.
         setup = read_position(written, **(self._keywords() if alone.faults or alone.turn_assumed[0] else unsaid))
-        columns = f'column{"s" * (len(rows.shape.position) > 1)} "{describe_columns(rows.names, rows.shape.position)}"'
+        noun = "columns" if len(rows.shape.position) > 1 else "column"
+        columns = f'{noun} "{describe_columns(rows.names, rows.shape.position)}"'
         context = "".join(f', with "{name}"' for name in _context(rows))
         notation = setup.notation.description if setup.notation else "positions"
         count = f", counted from {0 if zero_based else 1}" if setup.played is not None else ""

@@ -18,14 +18,14 @@ def forcing_line(start: Position, mover_wins: bool) -> list[int] | None:
                 return [*line, geometry.cells_of(fours)[0][0]]
             continue
         danger = bitboard.threats(geometry, position.opponent, position.discs)
-        moves, playable = (
-            bitboard.safe_moves(geometry, position.discs, danger),
-            bitboard.playable(geometry, position.discs),
-        )
+        moves = bitboard.safe_moves(geometry, position.discs, danger)
         if winner_moves:
             cells = geometry.cells_of(moves)
-        else:
-            cells = geometry.cells_of(moves or playable & danger or playable)[:1] if moves.bit_count() <= 1 else []
+        elif moves.bit_count() > 1:
+            continue  # The loser has a choice.
+        else:  # The one move that puts off the end; failing that a block, or else any.
+            playable = bitboard.playable(geometry, position.discs)
+            cells = geometry.cells_of(moves or (playable & danger) or playable)[:1]
         for column, _ in cells:
             if (after := position.play(column)) not in seen:
                 seen.add(after)

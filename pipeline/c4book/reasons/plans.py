@@ -12,8 +12,9 @@ def plan_after(position: Position, player: Colour, wins: bool) -> Plan | None:
     geometry, stones, discs = position.geometry, position.opponent, position.discs
     if position.finished or bitboard.winning_moves(geometry, position.mover, discs):
         return None
-    score, found = plan_of(geometry, stones, discs, int(wins))
-    if score < wins:
+    needed = 1 if wins else 0
+    score, found = plan_of(geometry, stones, discs, needed)
+    if score < needed:
         return None
     threats = bitboard.threats(geometry, stones, discs) & found.sure
     # The game ends at a claimed threat, so nothing above one matters.

@@ -162,7 +162,8 @@ def _read_planes(shape: tuple[int, ...], cells: Sequence[str], geometry: Geometr
 
 def _wrong_shape(shape: tuple[int, ...], cells: Sequence[str], geometry: Geometry) -> NotationError:
     if len(shape) != 2:
-        return wrong_size(f"found {len(cells)} cells" + f" in the shape {shape}" * (len(shape) > 2), "", geometry)
+        arranged = f" in the shape {shape}" if len(shape) > 2 else ""
+        return wrong_size(f"found {len(cells)} cells{arranged}", "", geometry)
     error = wrong_size(f"found {shape[0]} rows of {shape[1]} cells", f"{shape[1]}x{shape[0]}", geometry)
     if shape == (geometry.width, geometry.height):
         with suppress(InputError):

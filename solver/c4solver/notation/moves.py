@@ -39,7 +39,7 @@ def empty_setup(geometry: Geometry) -> Setup:
 def respelling(geometry: Geometry, zero_based: bool) -> dict[int, str]:
     """For `str.translate`: from the characters of a run to the board's own symbols, or to "?" for no column."""
     table = dict.fromkeys(map(ord, digits), "?")
-    for name, column in (_columns(geometry, zero_based, False) | _columns(geometry, False, True)).items():
+    for name, column in (_numbered(geometry, zero_based) | _lettered(geometry)).items():
         if name.isalpha() or geometry.symbols.isdigit():
             table[ord(name)] = table[ord(name.upper())] = geometry.symbols[column - 1]
     return table
@@ -77,7 +77,8 @@ def play_moves(setup: Setup, text: str, *, zero_based: bool = False) -> Setup:
 def play_words(setup: Setup, words: list[str], zero_based: bool, written: str) -> Setup:
     """Plays one move for each word. Errors quote the moves as they were `written`."""
     geometry = setup.position.geometry
-    columns = _columns(geometry, zero_based, lettered=bool(words) and words[0][:1] in _columns(geometry, False, True))
+    letters = _lettered(geometry)
+    columns = letters if words and words[0][:1] in letters else _numbered(geometry, zero_based)
     if setup is empty_setup(geometry):  # Most games are plain and legal, which one look at the end shows.
         with suppress(KeyError, IllegalMoveError):
             played = "".join([geometry.symbols[columns[word] - 1] for word in words])
@@ -127,15 +128,20 @@ def _words(text: str, geometry: Geometry) -> list[str]:
 
 
 @cache
-def _columns(geometry: Geometry, zero_based: bool, lettered: bool) -> dict[str, int]:
-    return {
-        ascii_lowercase[column - 1] if lettered else str(column - zero_based): column for column in geometry.columns
-    }
+def _numbered(geometry: Geometry, zero_based: bool) -> dict[str, int]:
+    """From each column's number as it is written to the column."""
+    return {str(number): column for number, column in enumerate(geometry.columns, 0 if zero_based else 1)}
+
+
+@cache
+def _lettered(geometry: Geometry) -> dict[str, int]:
+    return {ascii_lowercase[column - 1]: column for column in geometry.columns}
 
 
 def _no_column(setup: Setup, words: list[str], number: int, columns: dict[str, int], written: str) -> Exception:
     word, (first, *_, last) = words[number - 1], columns
-    reason = f"{quoted(word[:20] + '...' * (len(word) > 20))} is not a column from {first} to {last}"
+    shown = word if len(word) <= 20 else f"{word[:20]}..."
+    reason = f"{quoted(shown)} is not a column from {first} to {last}"
     if word == "0" and first == "1":
         with suppress(IllegalMoveError):
             play_words(setup, words, True, written)
@@ -143,6 +149,8 @@ def _no_column(setup: Setup, words: list[str], number: int, columns: dict[str, i
     if not any(word in columns or word.isalnum() for word in words):
         return NotationError(f"{quoted(written)} is not moves (4453, dde, 1. d1 d2), a grid or a record")
     if word.isdigit() and len(word) > 1:
-        reason += " (each number is one move, and no score may follow)" if len(words) > 1 else ""
-        reason += " (past nine columns, write letters or leave gaps)" if len(words) == 1 and len(columns) > 9 else ""
+        if len(words) > 1:
+            reason += " (each number is one move, and no score may follow)"
+        elif len(columns) > 9:
+            reason += " (past nine columns, write letters or leave gaps)"
     return IllegalMoveError(written, number, reason)

@@ -31,7 +31,7 @@ def unprinted(text: str) -> Any:
     except (ValueError, RecursionError) as error:
         fault, source = error, _CALLS.sub("", text) if len(text) <= MAX_PRINTED else ""
     if "," not in source:  # numpy's print has only spaces between items.
-        source = _ITEM.sub(lambda item: item[1] + "," * bool(item[2]), source)
+        source = _ITEM.sub(lambda item: f"{item[1]}," if item[2] else item[1], source)
     try:
         return ast.literal_eval(source)
     except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):

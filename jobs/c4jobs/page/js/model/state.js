@@ -42,7 +42,7 @@ export function withMoves(state, moves, options) {
 export function showing(state, on, at) {
   const line = state.game.lines[on];
   const skips = at < line.moves.length && isComputersTurn(state, afterMoves(line, at));
-  const game = { ...state.game, on, at: at + Number(skips) };
+  const game = { ...state.game, on, at: skips ? at + 1 : at };
   // A review is of the played game, so stepping back onto it leaves the side line.
   return { ...state, game: state.mode === "review" && isOnPlayedLine(game) ? visit(game, shown(game)) : game };
 }
