@@ -51,7 +51,7 @@ class MoveColumn:
         stated = own_counts(rows) if self._as_positions else {}
         bases = np.full(len(texts), self._base)
         bases[list(stated)] = [0 if zero_based else 1 for zero_based in stated.values()]
-        played = readings[np.arange(len(texts)), bases]
+        played: NDArray[np.int64] = readings[np.arange(len(texts)), bases]
         if self._as_positions:
             readings[list(stated)] = _NO_MOVE  # They are no evidence about the other rows.
             self._check_counting(rows, texts, readings)

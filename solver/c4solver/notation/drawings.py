@@ -87,7 +87,9 @@ def _without_titles(lines: list[str], geometry: Geometry) -> tuple[list[list[str
 
 def _spaced_cells(line: str, width: int) -> list[str] | None:
     """With bars only around a row or only inside it, empty cells may be spaces that only their place shows."""
-    for wall, gap in _SPACINGS if "|" in line else ():
+    if "|" not in line:
+        return None
+    for wall, gap in _SPACINGS:
         row = line.strip() if "|" in wall else line
         cells = row[len(wall) :: len(gap) + 1][:width]
         if len(cells) == width and row == wall + gap.join(cells) + wall[::-1] and set(cells) <= set(" xory12"):

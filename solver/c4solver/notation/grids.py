@@ -174,8 +174,10 @@ def _wrong_shape(shape: tuple[int, ...], cells: Sequence[str], geometry: Geometr
 
 def _other_order(discs: Discs, geometry: Geometry) -> Remedy | None:
     """The notations in which the same cells would be a possible board, or else would at least stand."""
+    if discs.notation not in _ORDERS:
+        return None
     standing, possible = [], []
-    for notation in _ORDERS if discs.notation in _ORDERS else ():
+    for notation in _ORDERS:
         moved = list(zip(cell_order(geometry, discs.notation), cell_order(geometry, notation), strict=True))
         red, yellow = (sum(new for old, new in moved if stones & old) for stones in (discs.red, discs.yellow))
         if not legality.floating(geometry, red | yellow):
