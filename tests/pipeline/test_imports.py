@@ -109,6 +109,13 @@ def test_the_rows_are_gzipped_if_their_name_says_so_and_never_called_parquet(tmp
         import_book("uci", tmp_path / "in", tmp_path / "out.parquet")
 
 
+def test_a_book_may_be_given_by_its_path(tmp_path):
+    export_book("c4b", tmp_path / "ours.c4b", depth=1)
+    export_book("rall", tmp_path / "theirs.bin", tmp_path / "ours.c4b")
+    comparison = import_book("rall", tmp_path / "theirs.bin", tmp_path / "out.csv", str(tmp_path / "ours.c4b"))
+    assert comparison.verdicts == {"agrees": 5}
+
+
 def test_a_book_of_another_board_is_refused_by_name(imported):
     with pytest.raises(InputError, match=r"uci is only for the 7x6 board.* 6x5"):
         imported("uci", WIN, book_of({}, "", 0, board="6x5"))

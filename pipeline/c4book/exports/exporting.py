@@ -16,7 +16,7 @@ from c4solver.geometry import STANDARD
 def export_book(
     format: str,
     out: str | PathLike[str],
-    book: Book | None = None,
+    book: Book | str | PathLike[str] | None = None,
     *,
     depth: int | None = None,
     root: str | None = None,
@@ -28,7 +28,7 @@ def export_book(
 
     With a `root`, only what follows those moves is written, and with `exact=False` only wins, draws and losses.
     """
-    book = book or Book()
+    book = book if isinstance(book, Book) else Book(book)
     form = choose(format, FORMATS, "export", book)
     refuse_own_input(out, book.name)
     refuse_false_ending(Path(out), form.kind)

@@ -61,7 +61,7 @@ def import_book(
     format: str,
     file: str | PathLike[str],
     out: str | PathLike[str],
-    book: Book | None = None,
+    book: Book | str | PathLike[str] | None = None,
     *,
     column: str | None = None,
     header: bool | None = None,
@@ -73,7 +73,7 @@ def import_book(
 
     `column`, `header` and `skip_rows` say how a table is laid out, as for `label`.
     """
-    book, comparison = book or Book(), Comparison()
+    book, comparison = book if isinstance(book, Book) else Book(book), Comparison()
     form = choose(format, READABLE, "import", book)
     options = ReadOptions(STANDARD, column, header, skip_rows)
     if form.kind is not FileKind.CSV and options != ReadOptions(STANDARD):
