@@ -43,8 +43,13 @@ def move_strings(geometry: Geometry, root: str, orders: NDArray[np.uint8]) -> pa
     """For each row of columns, the moves `root` and then those."""
     before_first = ord(geometry.symbols[0]) - 1
     text = np.hstack([np.tile(np.frombuffer(root.encode(), np.uint8), (len(orders), 1)), orders + before_first])
-    ends = np.arange(len(orders) + 1, dtype=np.int32) * text.shape[1]
-    return pa.StringArray.from_buffers(len(orders), pa.py_buffer(ends), pa.py_buffer(text.tobytes()))
+    return strings(text)
+
+
+def strings(text: NDArray[np.uint8]) -> pa.Array:
+    """A string for each row of ASCII characters."""
+    ends = np.arange(len(text) + 1, dtype=np.int32) * text.shape[1]
+    return pa.StringArray.from_buffers(len(text), pa.py_buffer(ends), pa.py_buffer(text.tobytes()))
 
 
 def replay(geometry: Geometry, moves: pa.ChunkedArray) -> tuple[Bitboards, Bitboards]:

@@ -2,6 +2,10 @@
 
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
+
+from c4solver.bitboard import Bitboards
 from c4solver.geometry import Geometry
 
 FILLS = {".": "#ffffff", "x": "#d92d20", "o": "#fdd835"}
@@ -11,6 +15,16 @@ _PITCH = 32
 def rows(geometry: Geometry, red: int, yellow: int) -> list[str]:
     """The board as rows of symbols, top row first."""
     return ["".join(["x" if red & bit else "o" if yellow & bit else "." for bit in row]) for row in cell_rows(geometry)]
+
+
+def texts(geometry: Geometry, red: Bitboards, yellow: Bitboards) -> NDArray[np.uint8]:
+    """`rows` for arrays: each board's characters, with a line break between its rows."""
+    cells = np.array(cell_rows(geometry), geometry.dtype)
+    lines = np.full((len(red), geometry.height, geometry.width + 1), ord("\n"), np.uint8)
+    lines[..., :-1] = ord(".")
+    for stones, symbol in ((red, "x"), (yellow, "o")):
+        lines[..., :-1][(stones[:, None, None] & cells) != 0] = ord(symbol)
+    return lines.reshape(len(red), cells.size + geometry.height)[:, :-1]
 
 
 def svg(board: list[str]) -> str:

@@ -7,7 +7,7 @@ from c4solver import bitboard, drawing, legality
 from c4solver.colours import Colour
 from c4solver.errors import FullColumnError, IllegalMoveError, MoveAfterEndError, NotationError
 from c4solver.geometry import STANDARD, BoardChoice, Geometry
-from c4solver.keys import checked_keys
+from c4solver.keys import checked_key
 
 _FIRST_FOUR = 7  # discs
 
@@ -59,7 +59,7 @@ class Position:
     @classmethod
     def from_key(cls, key: int, board: BoardChoice = None) -> "Position":
         geometry = Geometry.of(board)
-        return cls(*bitboard.decode(geometry, int(checked_keys([key], geometry)[0])), geometry)
+        return cls(*bitboard.decode(geometry, checked_key(key, geometry)), geometry)
 
     @property
     def key(self) -> int:

@@ -105,6 +105,13 @@ def test_board_draws_a_move_string_or_a_key(database):
     assert drawn == [(".......\n" * 4 + "...o...\n..xx...",) * 2]
 
 
+def test_board_draws_each_row_as_its_position_prints(database):
+    lines = ["", "1212121", DRAWN_GAME, *games("", 3).values()]
+    rows = database.execute("select board(line), board(key(line)) from unnest(?) lines(line)", [[*lines, None]])
+    positions = list(map(Position.from_moves, lines))
+    assert rows.fetchall() == [*((str(each), str(Position.from_key(each.key))) for each in positions), (None, None)]
+
+
 @pytest.mark.parametrize(
     ("sql", "message"),
     [

@@ -37,6 +37,9 @@ class Lookup(NamedTuple):
 
     def best(self, exact: bool = True) -> list[int]:
         """The columns that no other can beat or, if not `exact`, that keep the outcome and may be the best."""
+        most = self.value.high
+        if exact and (reaching := [column for column, own in enumerate(self.columns, 1) if own and own.low == most]):
+            return reaching
         legal = {column: bounds for column, bounds in enumerate(self.columns, 1) if bounds}
         return unbeaten(legal) if exact else keeping_outcome(legal, self.value)
 

@@ -16,7 +16,7 @@ from c4solver import Bounds, InputError, Position, bitboard
 from c4solver.backing_up import ABSENT, Values, column_bounds_by_bits, column_values
 from c4solver.bitboard import Bitboards
 from c4solver.geometry import Geometry
-from c4solver.keys import checked_keys
+from c4solver.keys import checked_keys, keys_in_range
 
 SHIPPED = Path(__file__).with_name("opening-12.c4b")
 
@@ -143,12 +143,9 @@ class Book:
 
     def get_many(self, keys: ArrayLike, default: int = ABSENT) -> Values:
         """The value of each position, or `default` where the book lacks it. Raises BadKeyError for what is no key."""
-        if isinstance(keys, np.ndarray) and keys.dtype == self.geometry.dtype == np.int64:
-            values = self.lookup(keys.ravel()).reshape(keys.shape)
-            checked_keys(keys[values == ABSENT], self.geometry)  # Whatever the book holds is a key.
-        else:
-            codes = checked_keys(keys, self.geometry)
-            values = self.lookup(codes.ravel()).reshape(codes.shape)
+        codes = keys_in_range(keys, self.geometry)
+        values = self.lookup(codes.ravel()).reshape(codes.shape)
+        checked_keys(codes[values == ABSENT], self.geometry)  # Whatever the book holds is a key.
         values[values == ABSENT] = default
         return values
 

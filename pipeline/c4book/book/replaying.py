@@ -16,13 +16,21 @@ def replayable(book: Book, keys: Bitboards, ply: int) -> tuple[Bitboards, NDArra
     geometry, root = book.geometry, book.header.position
     added = ply - root.ply
     root_mover = root.opponent if added % 2 else root.mover
-    boards, orders = np.zeros_like(keys), np.zeros((len(keys), added), np.uint8)
-    for side in (keys, bitboard.mirror(geometry, keys)):
-        mover, discs = bitboard.decode(geometry, side)
-        tried = np.flatnonzero((boards == 0) & (discs & root.discs == root.discs) & (mover & root.discs == root_mover))
-        reached, found = move_orders(geometry, mover[tried], discs[tried], root.discs, added)
-        boards[tried[reached]], orders[tried[reached]] = side[tried[reached]], found[reached]
-    if not boards.all():
+
+    def follow_root(boards: Bitboards) -> tuple[NDArray[np.bool_], NDArray[np.uint8]]:
+        mover, discs = bitboard.decode(geometry, boards)
+        if not root.discs:
+            return move_orders(geometry, mover, discs, 0, added)
+        tried = (discs & root.discs == root.discs) & (mover & root.discs == root_mover)
+        reached, orders = tried.copy(), np.zeros((len(boards), added), np.uint8)
+        reached[tried], orders[tried] = move_orders(geometry, mover[tried], discs[tried], root.discs, added)
+        return reached, orders
+
+    boards, (reached, orders) = keys.copy(), follow_root(keys)
+    if len(others := np.flatnonzero(~reached)):
+        boards[others] = bitboard.mirror(geometry, keys[others])
+        reached[others], orders[others] = follow_root(boards[others])
+    if not reached.all():
         raise unreachable(book)
     return boards, orders
 

@@ -12,8 +12,9 @@ from duckdb.func import ARROW
 
 from c4book import arrow
 from c4book.book import Book
-from c4solver import InputError, Position, bitboard
+from c4solver import InputError, bitboard, drawing
 from c4solver.backing_up import ABSENT, final_values
+from c4solver.bitboard import Bitboards
 from c4solver.geometry import Geometry
 from c4solver.keys import BadKeyError, checked_keys
 
@@ -76,7 +77,7 @@ def _plays(book: Book, moves: pa.ChunkedArray) -> pa.Array:
 
 
 def _draw_moves(geometry: Geometry, moves: pa.ChunkedArray) -> pa.Array:
-    return pa.array([str(Position.from_moves(string, geometry)) for string in moves.to_pylist()], pa.string())
+    return _draw(geometry, *arrow.replay(geometry, moves))
 
 
 def _draw_keys(geometry: Geometry, column: pa.ChunkedArray) -> pa.Array:
@@ -85,4 +86,9 @@ def _draw_keys(geometry: Geometry, column: pa.ChunkedArray) -> pa.Array:
     except BadKeyError as error:
         advice = "write a move string in quotes, as in board('4453')"
         raise InputError(f"{error.args[0]} is not the key of a {geometry} position: {advice}") from None
-    return pa.array([str(Position.from_key(key, geometry)) for key in keys.tolist()], pa.string())
+    return _draw(geometry, *bitboard.decode(geometry, keys))
+
+
+def _draw(geometry: Geometry, mover: Bitboards, discs: Bitboards) -> pa.Array:
+    red = np.where(np.bitwise_count(discs) % 2 == 0, mover, mover ^ discs)
+    return arrow.strings(drawing.texts(geometry, red, red ^ discs))

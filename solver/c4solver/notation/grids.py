@@ -31,9 +31,14 @@ class Hints(NamedTuple):
     @classmethod
     def of(cls, board: BoardChoice, zero_based: bool, name: str | None, observed: bool = False) -> "Hints":
         if name is None:
-            return cls(Geometry.of(board), zero_based, None, True, True, observed)
+            return _any_notation(Geometry.of(board), bool(zero_based), observed)
         moves = (notation := Notation.named(name)) is Notation.MOVES
         return cls(Geometry.of(board), zero_based, notation, moves, not moves, observed)
+
+
+@cache
+def _any_notation(geometry: Geometry, zero_based: bool, observed: bool) -> Hints:
+    return Hints(geometry, zero_based, None, True, True, observed)
 
 
 class Discs(NamedTuple):

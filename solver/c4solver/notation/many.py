@@ -26,6 +26,7 @@ Flags = NDArray[np.bool_]
 _ALPHABETS = (b"012", b".xo", b"bxo")  # for an empty cell, Red and Yellow
 _FRAME = frozenset(b"\0\r\n ,;.|/[]()'\"")  # no words, which might speak of the turn
 _LONGEST_GRID = 1000
+_FLOAT_BITS = 53
 
 
 class PositionArrays(NamedTuple):
@@ -175,11 +176,19 @@ def _planes(cells: NDArray[Any], geometry: Geometry) -> _Sides | None:
 
 
 def _sides(first: Flags, second: Flags, known: Flags, geometry: Geometry, notation: Notation) -> _Sides:
-    # Sums of distinct powers of two below 2**53 are exact in floats, whose matrix product is much the fastest.
-    bits = np.array(cell_order(geometry, notation), np.float64 if geometry.key_bits <= 53 else geometry.dtype)
+    bits = cell_order(geometry, notation)
     first, second, known = (flags.reshape(len(known), len(bits)) for flags in (first, second, known))
     understood = np.ones(len(known), np.bool_) if known.all() else np.asarray(known.all(axis=1))
-    return _Sides((first @ bits).astype(geometry.dtype), (second @ bits).astype(geometry.dtype), understood, None)
+    return _Sides(_bitboards(first, bits, geometry), _bitboards(second, bits, geometry), understood, None)
+
+
+def _bitboards(flags: Flags, bits: Sequence[int], geometry: Geometry) -> Bitboards:
+    """For each row, the sum of the flagged bits. Floats make much the fastest product, for as many as they hold."""
+    boards: Bitboards = np.zeros(len(flags), geometry.dtype)
+    for shift in range(0, geometry.key_bits, _FLOAT_BITS):
+        weights = np.array([(bit >> shift) % (1 << _FLOAT_BITS) for bit in bits], np.float64)
+        boards |= (flags @ weights).astype(np.int64).astype(geometry.dtype, copy=False) << shift
+    return boards
 
 
 def _numbers(given: Written) -> NDArray[Any]:

@@ -47,7 +47,7 @@ def respelling(geometry: Geometry, zero_based: bool) -> dict[int, str]:
 
 def read_plain_game(text: str, geometry: Geometry, zero_based: bool) -> Setup | None:
     """What `play_moves` would give for a legal game of one character a move, much sooner; else None."""
-    if _SPACED.fullmatch(text):
+    if not text.isalnum() and _SPACED.fullmatch(text):
         text = text.replace(",", "").replace(" ", "")
     if len(text) >= geometry.cell_count or (text and not text.isdigit() and not text.isalpha()):
         return None
