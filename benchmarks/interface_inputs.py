@@ -137,7 +137,7 @@ class Inputs:
 
     @property
     def hard_position(self) -> str:
-        empty_cells = self.sized(34, 38) if self.geometry is STANDARD else self.sized(30, 34)
+        empty_cells = self.sized(38, 40) if self.geometry is STANDARD else self.sized(30, 34)
         return self.late_position if self.warming_up else self.opening(empty_cells)
 
     @property
