@@ -47,6 +47,9 @@ class Folder:
         """The folder as the holder of its lock uses it: it checks the hold before each change, and waits for S3."""
         held = copy.copy(self)
         held._check_hold, held._patience = check_hold, patience
+        if self._s3:  # A request that pyarrow sent again by itself could arrive after the lease has passed to another.
+            held._s3 = self._s3.without_retries()
+            held.filesystem = held._s3.filesystem
         return held
 
     def where(self, name: str) -> str:

@@ -1,10 +1,12 @@
 """What is peculiar to S3: its addresses, its errors, and writing an object so that no failure publishes a part."""
 
+import copy
 import os
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import Self
 
 from pyarrow import fs
 
@@ -42,9 +44,17 @@ class S3Place:
         if {"", ".", ".."} & set(self.base.split("/")):
             raise InputError(f'"{location}" has "//", "." or ".." in its path: write s3://bucket/prefix')
         try:
-            self.filesystem = self._connect()
+            self._settings = self._find_server()
+            self.filesystem = fs.S3FileSystem(**self._settings)
+            self._refuse_missing_bucket()
         except OSError as error:
             raise self.explain(error, f"cannot open {location}") from None
+
+    def without_retries(self) -> Self:
+        """The same place, where each request is sent just once. Otherwise pyarrow tries three times, seconds apart."""
+        place = copy.copy(self)
+        place.filesystem = fs.S3FileSystem(**self._settings, retry_strategy=fs.AwsStandardS3RetryStrategy(1))
+        return place
 
     def upload(self, path: str, data: bytes | memoryview, may_publish: Callable[[], None]) -> None:
         """Makes or replaces an object. `may_publish` can raise, and is called just before the request that does so.
@@ -79,21 +89,22 @@ class S3Place:
                 text = f"{fuller} {text}"
         return StorageError(f"{failure}: {next((cause for code, cause in _CAUSES.items() if code in text), text)}")
 
-    def _connect(self) -> fs.FileSystem:
+    def _find_server(self) -> dict[str, object]:
         endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
         region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
         region = region or ("us-east-1" if endpoint else fs.resolve_s3_region(self._bucket))
-        filesystem = fs.S3FileSystem(endpoint_override=endpoint, region=region, allow_delayed_open=True)
-        # Otherwise a missing bucket looks like an empty one.
+        return {"endpoint_override": endpoint, "region": region, "allow_delayed_open": True}
+
+    def _refuse_missing_bucket(self) -> None:
+        """Otherwise it looks like an empty one."""
         try:
-            is_missing = filesystem.get_file_info(self._bucket).type == fs.FileType.NotFound
+            is_missing = self.filesystem.get_file_info(self._bucket).type == fs.FileType.NotFound
         except OSError as error:
             if "ACCESS_DENIED" not in str(error):  # Keys may have rights to a prefix, but none to its bucket.
                 raise
             is_missing = False
         if is_missing:
             raise OSError("NO_SUCH_BUCKET")
-        return filesystem
 
     def _put(self, path: str, data: bytes | memoryview) -> None:
         def put() -> None:

@@ -136,6 +136,19 @@ def test_nothing_is_written_after_an_outage_in_which_the_lease_passed_to_another
     assert (list(folder.files("")), folder.read(lock.NAME)) == ([lock.NAME], STRANGER)
 
 
+def test_the_hold_is_checked_before_each_try_of_a_write(server):
+    events = []
+
+    def first_two_puts(request):
+        events.append(request.method)
+        return events.count("PUT") <= 2
+
+    held = Folder("s3://books/tries").held(lambda: events.append("check"), patience.Patience())
+    server.refuses = first_two_puts
+    held.write("file", b"data")
+    assert events == ["check", "PUT"] * 3
+
+
 def test_a_lease_is_renewed_while_it_is_held_which_bars_others_and_is_then_freed(monkeypatch):
     monkeypatch.setattr(lease, "LEASE_SECONDS", 600)
     monkeypatch.setattr(lease, "_RENEWALS_IN_A_LEASE", 3000)
