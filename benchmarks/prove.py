@@ -19,8 +19,9 @@ from pathlib import Path
 
 from c4book.builds.folder import Folder
 from c4book.proving.driver import part_nodes
+from c4book.proving.manifest import ProofManifest
 from c4book.proving.published import published
-from c4book.proving.reader import holds_proof, read_manifest
+from c4book.proving.reader import holds_proof
 from c4book.proving.summary import proof_status
 from c4solver import Position, Solver
 
@@ -47,7 +48,7 @@ def finish(process, seconds=None):
 
 
 def wait_for_nodes(process, out, nodes):
-    while not holds_proof(out) or sum(run.search_nodes for run in read_manifest(Folder(out)).runs) < nodes:
+    while not holds_proof(out) or sum(run.search_nodes for run in ProofManifest.read(Folder(out)).runs) < nodes:
         if process.poll() is not None:
             sys.exit("The proof ended before it could be disturbed: choose a larger board.")
         time.sleep(0.2)

@@ -7,9 +7,11 @@ from typing import ClassVar, Self
 from pydantic import BaseModel
 
 from c4book.builds.errors import DamagedBuildError, NotABuildError
+from c4book.builds.folder import Folder
 
 
 class Checksummed(BaseModel):
+    FILE: ClassVar[str]
     FORMAT: ClassVar[str]
     FORMAT_VERSION: ClassVar[int]
     COMMAND: ClassVar[str]
@@ -18,6 +20,21 @@ class Checksummed(BaseModel):
     def encode(self) -> bytes:
         content = {"format": self.FORMAT, "format_version": self.FORMAT_VERSION, **self.model_dump(mode="json")}
         return json.dumps({**content, "checksum": _checksum(content)}, indent=1).encode() + b"\n"
+
+    @classmethod
+    def read(cls, folder: Folder) -> Self:
+        try:
+            return cls._read_once(folder)
+        except DamagedBuildError:
+            # S3 is asked for a file's size and then for its bytes, and a running job may replace it in between.
+            return cls._read_once(folder)
+
+    @classmethod
+    def _read_once(cls, folder: Folder) -> Self:
+        data = folder.read(cls.FILE)
+        if data is None:
+            raise NotABuildError(f"{folder} holds no {cls.FORMAT.removeprefix('c4book ')}: it has no {cls.FILE}")
+        return cls.decode(data, folder.where(cls.FILE))
 
     @classmethod
     def decode(cls, data: bytes, where: str) -> Self:

@@ -61,7 +61,7 @@ def _identity(given: Any) -> Identity:
 
 
 class Manifest(Checksummed):
-    FORMAT, FORMAT_VERSION, COMMAND = "c4book build", 1, "c4book build"
+    FILE, FORMAT, FORMAT_VERSION, COMMAND = NAME, "c4book build", 1, "c4book build"
 
     identity: Annotated[Identity, PlainValidator(_identity), PlainSerializer(_identity_fields)]
     runs: list[Run] = Field(default_factory=list)

@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from c4book import arrow
 from c4book.book import Book, Values
-from c4book.builds import manifest, parquet, sealed
-from c4book.builds.errors import DamagedBuildError, NotABuildError, UnfinishedBuildError
+from c4book.builds import parquet, sealed
+from c4book.builds.errors import DamagedBuildError, UnfinishedBuildError
 from c4book.builds.folder import FileInfo, Folder
 from c4book.builds.manifest import Manifest
 from c4book.builds.shards import Shard
@@ -35,19 +35,9 @@ class Build:
 
     def __init__(self, location: str | os.PathLike[str] | Folder) -> None:
         self.folder = location if isinstance(location, Folder) else Folder(location)
-        try:
-            self.manifest = self._read_manifest()
-        except DamagedBuildError:
-            # S3 is asked for a file's size and then for its bytes, and a running build may replace it in between.
-            self.manifest = self._read_manifest()
+        self.manifest = Manifest.read(self.folder)
         self.identity = self.manifest.identity
         self.header = self.identity.header
-
-    def _read_manifest(self) -> Manifest:
-        data = self.folder.read(manifest.NAME)
-        if data is None:
-            raise NotABuildError(f"{self.folder} holds no build: it has no {manifest.NAME}")
-        return Manifest.decode(data, self.folder.where(manifest.NAME))
 
     def shards(self, ply: int | None = None) -> list[Shard]:
         """The shards of one ply or of all, written or not. There are none until the positions are enumerated."""

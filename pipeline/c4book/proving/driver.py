@@ -7,7 +7,7 @@ from typing import NamedTuple
 from c4book.cluster import Job, Workers
 from c4book.proving import tasks
 from c4book.proving.frontier import Frontier
-from c4book.proving.tasks import Answer, Question
+from c4book.proving.tasks import Answer, PartSearch
 from c4book.proving.tree import Part, Tree
 
 MOST_NODES = 100_000_000
@@ -59,8 +59,8 @@ class Driver:
             part = frontier.take(thread.machine)
             # The root is never searched whole, so that the move that achieves its value is known.
             nodes = 0 if part is self._tree.root else part_nodes(self._tree.nodes, self._workers.threads)
-            question = Question(self._tree.geometry, part.moves, frontier.beta_of(part), nodes)
-            self._searches[self._workers.submit(tasks.search, question, on=thread)] = _Search(part, time.monotonic())
+            asked = PartSearch(self._tree.geometry, part.moves, frontier.beta_of(part), nodes)
+            self._searches[self._workers.submit(tasks.search, asked, on=thread)] = _Search(part, time.monotonic())
 
     def _collect(self, frontier: Frontier) -> None:
         may_be_needless = False

@@ -10,7 +10,7 @@ NAME = "proof.json"
 
 
 class ProofManifest(Checksummed):
-    FORMAT, FORMAT_VERSION, COMMAND = "c4book proof", 1, "c4book prove"
+    FILE, FORMAT, FORMAT_VERSION, COMMAND = NAME, "c4book proof", 1, "c4book prove"
 
     board: str
     root: str

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from c4book import arrow
 from c4book.builds import sealed
-from c4book.builds.errors import DamagedBuildError, NotABuildError
+from c4book.builds.errors import DamagedBuildError
 from c4book.builds.folder import Folder
 from c4book.builds.reader import read_ahead
 from c4book.proving import manifest, rows
@@ -41,11 +41,7 @@ class Proof:
 
     def __init__(self, location: str | os.PathLike[str] | Folder, *, skip_damaged: bool = False) -> None:
         self.folder = location if isinstance(location, Folder) else Folder(location)
-        try:
-            self.manifest = read_manifest(self.folder)
-        except DamagedBuildError:
-            # S3 is asked for a file's size and then for its bytes, and a running proof may replace it in between.
-            self.manifest = read_manifest(self.folder)
+        self.manifest = ProofManifest.read(self.folder)
         self.name, self.geometry, self.root = str(self.folder), Geometry.of(self.manifest.board), self.manifest.root
         self.files = [file_name(number) for number in file_numbers(self.folder)]
         tables = dict(zip(self.files, read_ahead(self._read, self.files), strict=True))
@@ -73,10 +69,3 @@ class Proof:
     def _read(self, file: str) -> pa.Table | None:
         data = self.folder.read(file) or b""
         return sealed.decode(data) if sealed.is_intact(self.manifest.seal_of(file), data) else None
-
-
-def read_manifest(folder: Folder) -> ProofManifest:
-    data = folder.read(manifest.NAME)
-    if data is None:
-        raise NotABuildError(f"{folder} holds no proof: it has no {manifest.NAME}")
-    return ProofManifest.decode(data, folder.where(manifest.NAME))

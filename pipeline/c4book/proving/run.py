@@ -15,7 +15,7 @@ from c4book.proving.writer import ProofWriter, writing
 from c4solver import GameOverError, InputError, read_position
 from c4solver.geometry import BoardChoice
 from c4solver.machine import available_cpus
-from c4solver.notation import Written, own_geometry
+from c4solver.notation import Written
 
 
 def prove(
@@ -35,7 +35,7 @@ def prove(
     `cpus` and `memory` are the threads and the table size of each machine. With an `address`, the work is done on that
     Ray cluster, and otherwise in this process. `progress` counts nodes.
     """
-    setup = read_position(position, board=own_geometry(position) if board is None else board)
+    setup = read_position(position, board=board)
     geometry, root = setup.position.geometry, setup.moves
     if setup.position.finished:
         raise GameOverError("the game is over, so there is nothing to prove")

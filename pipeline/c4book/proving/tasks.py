@@ -6,7 +6,7 @@ from typing import NamedTuple
 from c4solver import Bounds, Geometry, Position, Solver, Stop
 
 
-class Question(NamedTuple):
+class PartSearch(NamedTuple):
     """Does the mover's score after these moves reach beta? With no `nodes` to spend, it is split unsearched."""
 
     geometry: Geometry
@@ -26,12 +26,12 @@ class Answer(NamedTuple):
     seconds: float
 
 
-def search(solver: Solver, question: Question, stop: Stop) -> Answer:
-    position, beta = Position.from_moves(question.moves, question.geometry), question.beta
+def search(solver: Solver, asked: PartSearch, stop: Stop) -> Answer:
+    position, beta = Position.from_moves(asked.moves, asked.geometry), asked.beta
     solver.warm_up(position.geometry)
     start, bounds, nodes = time.perf_counter(), Bounds.widest(position.geometry, position.ply), 0
-    if question.nodes:
-        bounds, nodes = solver.reaches(position, beta, question.nodes, stop)
+    if asked.nodes:
+        bounds, nodes = solver.reaches(position, beta, asked.nodes, stop)
     is_too_large = bounds.low < beta <= bounds.high and not stop.is_set()
     return Answer(
         bounds, solver.ranked_columns(position, beta) if is_too_large else [], nodes, time.perf_counter() - start

@@ -15,7 +15,7 @@ from c4book.builds.folder_writer import FolderWriter, JobFiles, claiming_for_job
 from c4book.builds.manifest import Run
 from c4book.proving import manifest, rows
 from c4book.proving.manifest import ProofManifest
-from c4book.proving.reader import PARTS, Proof, file_name, file_numbers, holds_proof, read_manifest
+from c4book.proving.reader import PARTS, Proof, file_name, file_numbers, holds_proof
 
 # A kill costs the time since the last save. That is held to a small share of the run, without a flood of files.
 LEAST_SAVE_SECONDS, _MOST_SAVE_SECONDS, _SAVE_SHARE = 1.0, 60.0, 0.02
@@ -81,7 +81,7 @@ def writing(folder: Folder, wanted: ProofManifest) -> Iterator[ProofWriter]:
 def _is_begun(folder: Folder, wanted: ProofManifest) -> bool:
     """Whether the folder has this proof. Raises if writing it there could cost someone a file."""
     if holds_proof(folder):
-        if (found := read_manifest(folder)).position != wanted.position:
+        if (found := ProofManifest.read(folder)).position != wanted.position:
             raise OtherBuildError(
                 f"{folder} holds a proof of {found.subject}, not of {wanted.subject}: choose another --out"
             )
