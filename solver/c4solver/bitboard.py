@@ -78,6 +78,11 @@ def safe_moves(geometry: Geometry, discs: Bits, danger: Bits) -> Bits:
     return choice & ~(danger >> 1)
 
 
+def choices(geometry: Geometry, opponent: Bits, discs: Bits) -> Bits:
+    """The same, given the opponent's stones."""
+    return safe_moves(geometry, discs, threats(geometry, opponent, discs))
+
+
 def and_above(geometry: Geometry, cells: Bits) -> Bits:
     """These cells and all cells above them."""
     # Subtracting borrows from each column's lowest cell (the spare row, if it has none) and so flips all up to it.

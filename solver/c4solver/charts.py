@@ -19,7 +19,7 @@ from c4solver.kernel.arrays import aligned_zeros, pack, packed_zeros, unpack
 from c4solver.kernel.intrinsics import CACHE_LINE, WORDS_PER_LINE
 from c4solver.kernel.lessons import MOST_LESSONS
 from c4solver.kernel.plan_finder import plan_of
-from c4solver.kernel.playouts import SEEN_SLOTS, choices
+from c4solver.kernel.playouts import SEEN_SLOTS
 from c4solver.kernel.spoiling import Plan
 from c4solver.kernel.table import smallest_table
 from c4solver.kernel.team import new_team
@@ -46,7 +46,7 @@ class Trial(NamedTuple):
 def safe_children(position: Position) -> dict[int, Position]:
     """The position after each move that does not lose at once, by the move's cell, from left to right."""
     geometry, opponent, discs = position.geometry, position.opponent, position.discs
-    moves = choices(geometry, opponent, discs)
+    moves = bitboard.choices(geometry, opponent, discs)
     cells = (moves & geometry.column_cells(column) for column in geometry.columns)
     return {cell: Position(opponent, discs | cell, geometry) for cell in cells if cell}
 

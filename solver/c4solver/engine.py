@@ -13,7 +13,6 @@ from c4solver.errors import GameOverError, SearchStoppedError
 from c4solver.geometry import Geometry
 from c4solver.kernel import narrowing
 from c4solver.kernel.arrays import aligned_zeros, pack
-from c4solver.kernel.cache import compile_notice
 from c4solver.kernel.intrinsics import CACHE_LINE, WORDS_PER_LINE
 from c4solver.kernel.narrowing import ALL_STEPS, GAME_OVER
 from c4solver.kernel.table import smallest_table
@@ -58,9 +57,7 @@ class Engine:
         mover, discs = int(position.mover), int(position.discs)
         quick = _QUICK_NODES if self.nodes >= self._new_until else _QUICK_NODES_ON_NEW_TABLE
         low, high, nodes = self._narrow(_QUICK[quick], mover, discs, low, high, exact, steps)
-        if nodes == GAME_OVER:
-            raise GameOverError("the game is over, so there is nothing to search")
-        self.nodes += nodes
+        self._count(nodes)
         if nodes < quick:
             return low, high
         team = new_team(self.threads)
@@ -69,14 +66,12 @@ class Engine:
         self.nodes += sum(counts)
         return max(lows), min(highs)
 
-    def test(self, position: Position, beta: int, most_nodes: int, stop: Stop | None) -> tuple[int, int, int]:
+    def reaches(self, position: Position, beta: int, most_nodes: int, stop: Stop | None) -> tuple[int, int, int]:
         """One null-window search on one thread. Gives what is left of the window beta - 1 to beta, and the nodes."""
         team, mover, discs = new_team(nodes=most_nodes), int(position.mover), int(position.discs)
         search = partial(self._narrow, team, mover, discs, beta - 1, beta, True, 1)
         low, high, nodes = search() if most_nodes <= _QUICK_NODES else run_kernel(search, team, 1, stop)[0]
-        if nodes == GAME_OVER:
-            raise GameOverError("the game is over, so there is nothing to search")
-        self.nodes += nodes
+        self._count(nodes)
         return low, high, nodes
 
     def ranked_columns(self, position: Position, beta: int) -> list[int]:
@@ -97,10 +92,10 @@ class Engine:
             raise SearchStoppedError("the search was stopped before it had proven every position")
         return nodes
 
-
-def loading_notice(geometry: Geometry) -> str | None:
-    """What the search will say as it loads, if that will take a while."""
-    return None if narrowing.narrow.is_compiled(geometry) else compile_notice("the search", geometry)
+    def _count(self, nodes: int) -> None:
+        if nodes == GAME_OVER:
+            raise GameOverError("the game is over, so there is nothing to search")
+        self.nodes += nodes
 
 
 def run_kernel(kernel: Callable[[], Result], team: Team, threads: int, stop: Stop | None) -> list[Result]:

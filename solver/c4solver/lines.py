@@ -19,6 +19,11 @@ def lines_within(geometry: Geometry, cells: Bits) -> Bits:
     return lines_from(geometry, level, rising, line_starts(cells, geometry.falling))
 
 
+def lines_through(geometry: Geometry, cells: Bits) -> Bits:
+    """The lines that hold at least one of these cells."""
+    return lines_within(geometry, geometry.all_cells & ~cells) ^ lines_within(geometry, geometry.all_cells)
+
+
 def cells_on(geometry: Geometry, lines: Bits) -> Bits:
     return (
         line_cells((lines >> geometry.level_offset) & geometry.level_starts, geometry.across)

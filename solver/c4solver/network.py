@@ -6,6 +6,7 @@ position; the bias; and last the output weights. The large network comes first, 
 follower, who move with an even and an odd number of cells empty.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ class Network(NamedTuple):
     units: int
     sets: int  # how many of `features.of_move` it sees
     bitboards: int  # and of `features.of_position`
+    above_empty: int  # It is asked while more cells are empty than this, unless the large network is.
 
     def rows(self, geometry: Geometry) -> int:
         return self.sets + (2 + self.bitboards) * plane_rows(geometry) + 2
@@ -45,8 +47,9 @@ class Network(NamedTuple):
 
 
 # Early moves decide the size of large subtrees, so they are worth a larger network.
-NETWORKS = LARGE, SMALL = Network(units=128, sets=64, bitboards=4), Network(units=32, sets=32, bitboards=2)
-LARGE_ABOVE_EMPTY, SMALL_ABOVE_EMPTY = 18, 10
+LARGE = Network(units=64, sets=128, bitboards=4, above_empty=20)
+SMALL = Network(units=32, sets=32, bitboards=2, above_empty=14)
+NETWORKS = LARGE, SMALL
 
 
 def plane_rows(geometry: Geometry) -> int:
@@ -65,11 +68,7 @@ def carried_over(weights: Weights, source: Geometry, target: Geometry) -> Weight
     """One board's weights for another. Each cell takes the rows of the one that is most like it."""
     if source is target:
         return weights
-    cells, goals = np.zeros((2, plane_rows(target)), int)
-    goals[:GOALS] = range(GOALS)
-    for column, row in target.cells_of(target.all_cells):
-        alike = source.cell(_like_column(column, target, source), _like_row(row, target, source))
-        cells[target.cell(column, row).bit_length() - 1] = alike.bit_length() - 1
+    cells, goals = like_cells(target, source), np.minimum(np.arange(plane_rows(target)), GOALS - 1)
     parts = []
     for network in NETWORKS:
         planes = enumerate([cells, goals] + [cells] * network.bitboards)
@@ -77,6 +76,26 @@ def carried_over(weights: Weights, source: Geometry, target: Geometry) -> Weight
         rows = np.concatenate([np.arange(network.sets), *in_planes, np.array([-2, -1])])
         parts.append(network.rows_in(weights, source).take(rows, axis=1).ravel())
     return np.concatenate(parts)
+
+
+def like_cells(own: Geometry, other: Geometry) -> NDArray[np.int64]:
+    """For each of a plane's rows on one board, that of the most similar cell on another."""
+    if own is other:
+        return np.arange(plane_rows(own))
+    return _plane(own, lambda column, row: other.cell(_like_column(column, own, other), _like_row(row, own, other)))
+
+
+def mirrored_cells(geometry: Geometry) -> NDArray[np.int64]:
+    """For each of a plane's rows, that of the cell's mirror image."""
+    return _plane(geometry, lambda column, row: geometry.cell(geometry.width + 1 - column, row))
+
+
+def _plane(geometry: Geometry, image: Callable[[int, int], int]) -> NDArray[np.int64]:
+    """The number of the bit that `image` gives for each cell. Rows that stand for no cell are never used."""
+    bits = np.zeros(plane_rows(geometry), np.int64)
+    for column, row in geometry.cells_of(geometry.all_cells):
+        bits[geometry.cell(column, row).bit_length() - 1] = image(column, row).bit_length() - 1
+    return bits
 
 
 def _like_column(column: int, own: Geometry, other: Geometry) -> int:

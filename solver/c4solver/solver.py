@@ -57,7 +57,8 @@ class Solver:
             raise InputError(f"a search needs at least 1 thread, not {threads}")
         if weights is not None and weights.shape != (needed := weight_count(self.geometry),):
             raise InputError(
-                f"the ordering on {self.geometry} needs {needed} weights in a row, not an array of {weights.shape}"
+                f"the ordering on {self.geometry} needs {needed} weights in a row, not an array of {weights.shape}: "
+                "make them with this version's `c4book train`"
             )
         if memory is not None:
             self.memory = _checked(parse_size(memory))
@@ -136,7 +137,7 @@ class Solver:
         The bounds lie at or above beta if it does, and beneath if it does not. They straddle it if the search gave up.
         """
         known = Bounds.widest(position.geometry, position.ply)
-        low, high, used = self.engine(position.geometry).test(position, beta, nodes or _NO_LIMIT, stop)
+        low, high, used = self.engine(position.geometry).reaches(position, beta, nodes or _NO_LIMIT, stop)
         if low >= beta:
             return known & Bounds(low, known.high), used
         return known & Bounds(known.low, high) if high < beta else known, used

@@ -58,5 +58,5 @@ def test_published_scores_hold_with_many_threads_on_a_small_table(shared_data, n
 
 def test_weights_must_be_those_of_the_board():
     Solver(weights=shipped_weights(Geometry.of("8x7")), board="8x7")
-    with pytest.raises(InputError, match="ordering on 7x6"):
+    with pytest.raises(InputError, match=r"ordering on 7x6 .* `c4book train`"):
         Solver(weights=shipped_weights(Geometry.of("8x7")))

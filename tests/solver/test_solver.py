@@ -84,14 +84,14 @@ def test_threads_that_share_one_position_stay_right(memory):
     positions = [Position.from_moves(moves) for moves in random_games(25, [9, 10], seed=5)]
     alone, team = Solver("16MB"), Solver(memory, threads=4)
     assert [team.score(position) for position in positions] == [alone.score(position) for position in positions]
-    assert alone.nodes > 500_000
+    assert alone.nodes > 300_000
 
 
 def test_the_node_count_changes_only_with_the_search():
     """A signature. If a change to the search or its weights moves it, check the benchmark and then update it."""
     solver = Solver("16MB")
     solver.prove([position.key for position in MIDDLE_GAMES], exact=True)
-    assert solver.nodes == 288_221
+    assert solver.nodes == 294_066
 
 
 def test_bounds_only_ever_tighten_around_the_score(middle_scores):

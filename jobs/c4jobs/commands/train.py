@@ -17,8 +17,8 @@ def train(
 ) -> None:
     """Learn the search's move ordering, from its own searches.
 
-    On 7x6 it learns from nothing. On another board it adapts the weights that ship. They affect speed only, never a
-    value. Pass them to Solver(weights=..., board=...) in Python.
+    It learns from nothing, on six boards. With --board it adapts the weights that ship to that one. They affect speed
+    only, never a value. Pass them to Solver(weights=..., board=...) in Python.
 
     Example: c4book train ordering.npy
     """
@@ -26,12 +26,12 @@ def train(
 
     from c4book.files import atomic_output
     from c4jobs.progress import progress_display
-    from c4solver import STANDARD, Geometry, training
+    from c4solver import Geometry, training
     from c4solver.machine import available_cpus
     from c4solver.network import shipped_weights
 
     geometry, threads = Geometry.of(board), cpus or available_cpus()
-    start = None if geometry is STANDARD else shipped_weights(geometry)
+    start = None if board is None else shipped_weights(geometry)
     rounds = training.ROUNDS if start is None else training.TUNING_ROUNDS
     with atomic_output(out, force=force) as path, path.open("wb") as file, progress_display("steps") as progress:
         np.save(file, training.train(seed, threads, rounds[:1] if quick else rounds, progress, geometry, start))

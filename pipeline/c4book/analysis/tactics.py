@@ -83,8 +83,7 @@ def alerts(setup: Setup) -> Iterator[Alert]:
 
 
 def _safe_moves(position: Position) -> int:
-    danger = bitboard.threats(position.geometry, position.opponent, position.discs)
-    return bitboard.safe_moves(position.geometry, position.discs, danger)
+    return bitboard.choices(position.geometry, position.opponent, position.discs)
 
 
 def _columns(geometry: Geometry, cells: int) -> list[int]:

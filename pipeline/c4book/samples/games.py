@@ -50,7 +50,7 @@ def _play(geometry: Geometry, ends: NDArray[np.int64], random: np.random.Generat
         ply = plies[going]
         discs = boards[ply, going]
         opponent = movers[ply, going] ^ discs
-        allowed = bitboard.safe_moves(geometry, discs, bitboard.threats(geometry, opponent, discs))
+        allowed = bitboard.choices(geometry, opponent, discs)
         if blunder:
             allowed = np.where(ply + 1 == ends[going], bitboard.playable(geometry, discs) ^ allowed, allowed)
         landings = cells_by_column(geometry, allowed)

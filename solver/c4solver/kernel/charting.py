@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from c4solver.bitboard import threats
+from c4solver.bitboard import choices, threats
 from c4solver.geometry import Geometry
 from c4solver.kernel.arrays import PACKED, Packed, bitboard_at, set_bitboard
 from c4solver.kernel.compiler import entry_point, inline
@@ -16,7 +16,7 @@ from c4solver.kernel.intrinsics import count, lowest_bit, new_counter, ordinary,
 from c4solver.kernel.lessons import MOST_LESSONS, Lessons, heed, teach
 from c4solver.kernel.narrowing import ENGINE, narrow_kernel
 from c4solver.kernel.plans import planned_score
-from c4solver.kernel.playouts import Playout, choices, holds, is_too_large
+from c4solver.kernel.playouts import Playout, holds, is_too_large
 from c4solver.kernel.rules import lowest
 from c4solver.kernel.team import Team, node_limit
 from c4solver.network import Weights

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from c4solver.bitboard import decode, fours, key, safe_moves, threats, winning_moves
+from c4solver.bitboard import choices, decode, fours, key, safe_moves, threats, winning_moves
 from c4solver.geometry import Geometry
 from c4solver.kernel.arrays import PACKED, Packed, bitboard_at
 from c4solver.kernel.compiler import entry_point, inline, subroutine
@@ -138,7 +138,7 @@ def rank(
 ) -> None:
     """Lists the columns that do not lose at once, in the order in which a search for beta would try them."""
     search = _new_search(geometry, table, weights, plain, team, new_habits(geometry), new_counter())
-    children = children_of(geometry, mover, discs, safe_moves(geometry, discs, threats(geometry, mover ^ discs, discs)))
+    children = children_of(geometry, mover, discs, choices(geometry, mover ^ discs, discs))
     left, place = children.legal, 0
     queue = new_queue(geometry, promise_of(search, mover, discs, _no_move(geometry), children, beta, left), left)
     while left:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from c4solver import features
 from c4solver.geometry import Geometry
 from c4solver.kernel.compiler import inline, subroutine
-from c4solver.kernel.constants import constant, constant_lanes, lane_count
+from c4solver.kernel.constants import constant, constant_lanes
 from c4solver.kernel.intrinsics import (
     Lanes,
     Pointer,
@@ -18,15 +18,18 @@ from c4solver.kernel.intrinsics import (
     lowest_bit,
     set_lane,
 )
-from c4solver.kernel.units import output, plus, row_reader, size_counter, times
-from c4solver.network import LARGE, LARGE_ABOVE_EMPTY, SMALL, Network, plane_rows
+from c4solver.kernel.sets import GROUP, filled_sets, next_group, set_keeper, size_of
+from c4solver.kernel.units import output, plus, row_reader, times
+from c4solver.kernel.words import LIMB_BITS
+from c4solver.network import LARGE, SMALL, Network, plane_rows
 
 _NEVER, _LATER = 1 << 60, 1 << 50
 _LANE_BITS = 4
 
 
 def _compile(network: Network) -> Callable[..., Lanes]:
-    row, sizes_of, set_count, plane_count = row_reader(network.units), size_counter(network.sets), *network[1:]
+    units, set_count, plane_count, _ = network
+    row, keep = row_reader(units), set_keeper(set_count)
 
     @constant
     def start(geometry: Geometry) -> int:
@@ -44,7 +47,6 @@ def _compile(network: Network) -> Callable[..., Lanes]:
         geometry: Geometry, weights: Pointer, mover: int, discs: int, move: Lanes, beta: int, wanted: int
     ) -> Lanes:
         weights = advance(weights, start(geometry) + (geometry.cell_count - count(discs)) % 2 * size(geometry))
-        sizes = sizes_of(features.of_move(geometry, mover, mover ^ discs, move))
         planes, plane_size = features.of_position(geometry, mover, mover ^ discs), _plane_rows(geometry)
         shared = plus(row(weights, bias_row(geometry)), row(weights, set_count + plane_size + features.goal(beta)))
         for plane in range(plane_count):
@@ -54,19 +56,25 @@ def _compile(network: Network) -> Callable[..., Lanes]:
                 bits &= bits - 1
         result = lane_numbers(move)
         while wanted:
-            index = lowest_bit(wanted)
-            wanted &= wanted - 1
-            hidden = plus(shared, row(weights, set_count + lowest_bit(lane(move, index))))
-            for feature in range(set_count):
-                hidden = plus(hidden, times(row(weights, feature), sizes[feature * _lanes(geometry) + index]))
-            result = set_lane(result, index, output(hidden, row(weights, bias_row(geometry) + 1)))
+            group, place = next_group(move, wanted), 0
+            sets = keep(features.of_move(geometry, mover, mover ^ discs, group))
+            filled = filled_sets(sets, 0, set_count), filled_sets(sets, LIMB_BITS, set_count)
+            while wanted and place < GROUP:
+                hidden = plus(shared, row(weights, set_count + lowest_bit(lane(group, place))))
+                for word in range(len(filled)):
+                    left = as_int(lane(filled[word], place))
+                    while left:
+                        number, left = word * LIMB_BITS + lowest_bit(left), left & (left - 1)
+                        hidden = plus(hidden, times(row(weights, number), size_of(sets, number, place)))
+                result = set_lane(result, lowest_bit(wanted), output(hidden, row(weights, bias_row(geometry) + 1)))
+                wanted, place = wanted & (wanted - 1), place + 1
         return result
 
-    promise.__qualname__ = f"promise_of_{network.units}_units"  # Compiled code is linked by name.
+    promise.__qualname__ = f"promise_of_{units}_units_{set_count}_sets"  # Compiled code is linked by name.
     return subroutine(promise)
 
 
-_plane_rows, _lanes = constant(plane_rows), constant(lane_count)
+_plane_rows = constant(plane_rows)
 _large, _small = _compile(LARGE), _compile(SMALL)
 
 
@@ -75,7 +83,7 @@ def learned_promise(
     geometry: Geometry, weights: Pointer, mover: int, discs: int, move: Lanes, beta: int, wanted: int
 ) -> Lanes:
     """How good each move looks to the network, for the lanes whose bits are set in `wanted`."""
-    if geometry.cell_count - count(discs) > LARGE_ABOVE_EMPTY:
+    if geometry.cell_count - count(discs) > LARGE.above_empty:
         return _large(geometry, weights, mover, discs, move, beta, wanted)
     return _small(geometry, weights, mover, discs, move, beta, wanted)
 

@@ -7,7 +7,7 @@ rank, and of those the leftmost. A chart needs no argument: it is trusted only o
 
 from typing import NamedTuple
 
-from c4solver.bitboard import encode, playable, safe_moves, threats
+from c4solver.bitboard import choices, encode, playable, threats
 from c4solver.geometry import Geometry
 from c4solver.kernel.compiler import inline, subroutine
 from c4solver.kernel.intrinsics import Pointer, count, load_words, lowest_bit, nonzero_lanes, scatter, store_words
@@ -54,12 +54,6 @@ def highest(ranks: Pointer, moves: int) -> int:
         if ranks[bit] > ranks[best]:
             best = bit
     return int(best)
-
-
-@inline
-def choices(geometry: Geometry, opponent: int, discs: int) -> int:
-    """The moves that the opponent cannot answer with four."""
-    return safe_moves(geometry, discs, threats(geometry, opponent, discs))
 
 
 @subroutine

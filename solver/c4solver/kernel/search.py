@@ -12,7 +12,7 @@ from c4solver.kernel.ordering import first_in, learned_promise, new_queue, put_o
 from c4solver.kernel.plans import planned_score
 from c4solver.kernel.table import UNBOUNDED, Table, bucket_of, recall, remember
 from c4solver.kernel.team import enter, is_taken, leave, node_limit, shares_work
-from c4solver.network import ONE, SMALL_ABOVE_EMPTY
+from c4solver.network import ONE, SMALL
 from c4solver.scores import win_now
 
 STOPPED = 127
@@ -158,6 +158,6 @@ def promise_of(search: Search, mover: int, discs: int, last: int, children: Chil
     geometry, ply, promise = search.geometry, int(count(discs)), count(children.threats) * ONE
     if search.plain or not untried & (untried - 1):
         return promise
-    if geometry.cell_count - ply > SMALL_ABOVE_EMPTY:
+    if geometry.cell_count - ply > SMALL.above_empty:
         promise = learned_promise(geometry, search.weights, mover, discs, children.move, beta, untried)
     return with_habits(geometry, search.habits, ply, last, children.move, untried, promise)

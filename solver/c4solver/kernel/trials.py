@@ -1,23 +1,24 @@
-"""The kernels that only training uses: what a search costs, what a table holds, and what the network would see."""
+"""The kernels that only training uses: what a search costs, what a table holds, what a network sees and says."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from c4solver import features
+from c4solver.bitboard import choices
 from c4solver.geometry import Geometry
 from c4solver.kernel.arrays import PACKED, Packed, bitboard_at, set_bitboard
 from c4solver.kernel.compiler import entry_point
-from c4solver.kernel.constants import constant, lane_count
-from c4solver.kernel.intrinsics import WORDS_PER_LINE, ordinary
+from c4solver.kernel.intrinsics import WORDS_PER_LINE, as_int, lane, nonzero_lanes, ordinary, pointer_to
 from c4solver.kernel.narrowing import ENGINE, narrow_kernel
+from c4solver.kernel.ordering import learned_promise
 from c4solver.kernel.search import column_lanes
+from c4solver.kernel.sets import GROUP, next_group, set_keeper, size_of
 from c4solver.kernel.table import entry_at, table_in
 from c4solver.kernel.team import Team, set_node_limit
-from c4solver.kernel.units import size_counter
 from c4solver.network import LARGE, Weights
 
 _SET_COUNT = LARGE.sets
-_sizes_of, _lanes = size_counter(_SET_COUNT), constant(lane_count)
+_keep = set_keeper(_SET_COUNT)
 
 
 @entry_point(f"{ENGINE}, {PACKED}, {PACKED}, int64[:, ::1], int64[:, ::1]", "training")
@@ -62,7 +63,26 @@ def describe(geometry: Geometry, movers: Packed, boards: Packed, moves: Packed, 
     for row in range(len(movers)):
         mover, discs = bitboard_at(geometry, movers, row), bitboard_at(geometry, boards, row)
         move = bitboard_at(geometry, moves, row) & column_lanes(geometry)
-        counted = _sizes_of(features.of_move(geometry, mover, mover ^ discs, move))
+        for first in range(0, geometry.width, GROUP):
+            sets = _keep(features.of_move(geometry, mover, mover ^ discs, next_group(move, -1 << first)))
+            for index in range(first, min(first + GROUP, geometry.width)):
+                for number in range(_SET_COUNT):
+                    sizes[row, index, number] = size_of(sets, number, index - first)
+
+
+@entry_point(f"int16[::1], {PACKED}, {PACKED}, int64[::1], int64[:, ::1]", "training")
+def judge(
+    geometry: Geometry,
+    weights: Weights,
+    movers: Packed,
+    boards: Packed,
+    betas: NDArray[np.int64],
+    promises: NDArray[np.int64],
+) -> None:
+    """Fills in, for each position and each column that does not lose at once, what the networks make of the move."""
+    for row in range(len(movers)):
+        mover, discs = bitboard_at(geometry, movers, row), bitboard_at(geometry, boards, row)
+        move = choices(geometry, mover ^ discs, discs) & column_lanes(geometry)
+        promise = learned_promise(geometry, pointer_to(weights), mover, discs, move, betas[row], nonzero_lanes(move))
         for index in range(geometry.width):
-            for feature in range(_SET_COUNT):
-                sizes[row, index, feature] = counted[feature * _lanes(geometry) + index]
+            promises[row, index] = as_int(lane(promise, index))

@@ -4,10 +4,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import models, register_model
 
-from c4solver.kernel.intrinsics import INT, instruction, load_vector, ones
+from c4solver.kernel.intrinsics import INT, instruction, load_vector
 from c4solver.kernel.words import I16, I32, I64, call, splat
 
 
@@ -31,24 +30,8 @@ def row_reader(units: int) -> Any:
     )
 
 
-def size_counter(wanted: int) -> Any:
-    """A function that counts the first `wanted` of a tuple of sets. The size of set i in lane j is at lanes * i + j."""
-
-    def emit(b: Any, sets: Any) -> Any:
-        counts = [ones(b, b.extract_value(sets, index)) for index in range(wanted)]
-        lanes = counts[0].type.count
-        sizes, vector = cgutils.alloca_once(b, I32, wanted * lanes), ir.VectorType(I32, lanes)
-        for index, size in enumerate(b.trunc(own, vector) for own in counts):
-            # Twice over in 32 bits, which processors copy to every unit faster than 16.
-            doubled = b.or_(size, b.shl(size, splat(b, I32(16), lanes)))
-            b.store(doubled, b.bitcast(b.gep(sizes, [I64(index * lanes)]), vector.as_pointer()), align=4)
-        return sizes
-
-    return instruction(lambda sets: types.CPointer(types.int32)(sets), emit)
-
-
 def _times(b: Any, row: Any, size: Any) -> Any:
-    return b.mul(row, b.bitcast(splat(b, size, row.type.count // 2), row.type))
+    return b.mul(row, splat(b, b.trunc(size, I16), row.type.count))
 
 
 def _output(b: Any, hidden: Any, row: Any) -> Any:
@@ -59,5 +42,5 @@ def _output(b: Any, hidden: Any, row: Any) -> Any:
 
 
 plus = instruction(lambda hidden, row: hidden(hidden, row), ir.IRBuilder.add)
-times = instruction(lambda row, size: row(row, size), _times)
+times = instruction(lambda row, size: row(row, INT), _times)
 output = instruction(lambda hidden, row: INT(hidden, row), _output)

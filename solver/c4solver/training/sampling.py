@@ -26,13 +26,9 @@ class Decisions(NamedTuple):
     beta: NDArray[np.int64]
 
 
-def safe_moves(geometry: Geometry, mover: Bitboards, discs: Bitboards) -> Bitboards:
-    return bitboard.safe_moves(geometry, discs, bitboard.threats(geometry, mover ^ discs, discs))
-
-
 def moves_of(geometry: Geometry, mover: Bitboards, discs: Bitboards) -> Bitboards:
     """For each position, the cell of each column's move, or 0 if the column is full or loses at once."""
-    return cells_by_column(geometry, safe_moves(geometry, mover, discs))
+    return cells_by_column(geometry, bitboard.choices(geometry, mover ^ discs, discs))
 
 
 def empty_cells(geometry: Geometry, discs: Bitboards) -> NDArray[np.int64]:
@@ -81,5 +77,5 @@ def decisions(engine: Engine, exact: bool, random: np.random.Generator) -> Decis
     move = moves_of(geometry, mover, discs)[np.arange(len(keys)), random.integers(geometry.width, size=len(keys))]
     beta = np.concatenate([low, np.where(move != 0, -high, -UNBOUNDED)])
     mover, discs = np.concatenate([mover, mover ^ discs]), np.concatenate([discs, discs | move])
-    useful = (beta > -UNBOUNDED) & (np.bitwise_count(safe_moves(geometry, mover, discs)) > 1)
+    useful = (beta > -UNBOUNDED) & (np.bitwise_count(bitboard.choices(geometry, mover ^ discs, discs)) > 1)
     return Decisions(mover[useful], discs[useful], (beta if exact else np.minimum(beta, 1))[useful])
