@@ -9,7 +9,7 @@ from c4solver.kernel.constants import constant_lanes
 from c4solver.kernel.habits import note_cut, with_habits
 from c4solver.kernel.intrinsics import Lanes, Pointer, count, lane, lowest_bit, nonzero_lanes, prefetch
 from c4solver.kernel.ordering import first_in, learned_promise, new_queue, put_off, without
-from c4solver.kernel.plans import planned_score
+from c4solver.kernel.plans import find_plan
 from c4solver.kernel.table import UNBOUNDED, Table, bucket_of, recall, remember
 from c4solver.kernel.team import enter, is_taken, leave, node_limit, shares_work
 from c4solver.network import ONE, SMALL
@@ -132,7 +132,7 @@ def _best_planned(geometry: Geometry, mover: int, children: Children, beta: int)
         index = lowest_bit(left)
         left &= left - 1
         stones = mover | lane(children.move, index)
-        score = planned_score(geometry, stones, lane(children.discs, index), lane(children.threats, index), beta)
+        score, _ = find_plan(geometry, stones, lane(children.discs, index), lane(children.threats, index), beta)
     return score
 
 
