@@ -5,6 +5,7 @@ uv run python benchmarks/prove.py cores|kills|nodes [BOARD]
 
 It exits 1 if a target is missed. `boards` is by default all published ones with columns + rows up to 14, 7x8 and 6x9.
 A board that runs out of time shows how far it came, and with --keep the next run goes on from there.
+Compiling is not timed.
 """
 
 import argparse
@@ -34,8 +35,14 @@ BOARDS = [board for board in SMALL if published(Position.empty(board))] + ["7x8"
 LEAST_SPEED_UP, MOST_NODES = 1.6, 1.3
 
 
+def compile_for(board):
+    solver = Solver("1MB", board=board)
+    solver.warm_up()
+    solver.ranked_columns(Position.empty(board), 1)
+
+
 def start(board, out, memory, *flags):
-    Solver("1MB", board=board).warm_up()  # Compiling is not timed.
+    compile_for(board)
     command = [sys.executable, "-m", "c4jobs", "prove", "--json", "--board", board, "--out", out, "--memory", memory]
     return subprocess.Popen([*map(str, command), *flags], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
@@ -73,6 +80,7 @@ def boards(options, folder):
 
 def cores(options, folder):
     for board in options.boards or ["8x6"]:
+        compile_for(board)
         solver = Solver(options.memory, board=board)
         solver.warm_up()
         began = time.perf_counter()
