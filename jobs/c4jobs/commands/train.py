@@ -17,8 +17,8 @@ def train(
 ) -> None:
     """Learn the search's move ordering, from its own searches.
 
-    It learns from nothing, on six boards. With --board it adapts the weights that ship to that one. They affect speed
-    only, never a value. Pass them to Solver(weights=..., board=...) in Python.
+    It learns from nothing, on six boards, and needs about 10 GB of memory. With --board it adapts the weights that ship
+    to that one. They affect speed only, never a value. Pass them to Solver(weights=..., board=...) in Python.
 
     Example: c4book train ordering.npy
     """
