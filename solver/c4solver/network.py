@@ -80,8 +80,6 @@ def carried_over(weights: Weights, source: Geometry, target: Geometry) -> Weight
 
 def like_cells(own: Geometry, other: Geometry) -> NDArray[np.int64]:
     """For each of a plane's rows on one board, that of the most similar cell on another."""
-    if own is other:
-        return np.arange(plane_rows(own))
     return _plane(own, lambda column, row: other.cell(_like_column(column, own, other), _like_row(row, own, other)))
 
 
